@@ -3,7 +3,12 @@
 from swarmworld_env.scenarios.catalogs import Catalog
 from swarmworld_env.scenarios.expressions import MaterialOp
 from swarmworld_env.scenarios.generator import Layout, draw_weather, generate_world
-from swarmworld_env.scenarios.loader import builtin_scenarios, load_scenario, scenario_from_files
+from swarmworld_env.scenarios.loader import (
+    builtin_scenarios,
+    load_scenario,
+    scenario_from_files,
+    starter_files,
+)
 from swarmworld_env.scenarios.materials import MaterialModel, MaterialSlot
 from swarmworld_env.scenarios.scenario import Scenario
 from swarmworld_env.scenarios.schema import Disturbance, FieldSpec
@@ -44,4 +49,5 @@ __all__ = [
     "generate_world",
     "load_scenario",
     "scenario_from_files",
+    "starter_files",
 ]

@@ -62,6 +62,13 @@ def scenario_from_files(files: Mapping[str, bytes]) -> Scenario:
         return _build(frozenset(files.items()))
 
 
+def starter_files(identifier: str) -> dict[str, bytes]:
+    """A small, commented package to start from, with `identifier` (a single word) as its id."""
+    files = gather(STARTER)
+    files[MANIFEST] = files[MANIFEST].replace(b"my_world", identifier.encode())
+    return files
+
+
 @contextmanager
 def _as_scenario_error() -> Iterator[None]:
     try:
@@ -94,7 +101,7 @@ class _Documents:
     def __init__(self, package: Package) -> None:
         paths = package.manifest.documents
         _check_roles(paths)
-        self.sources = {
+        self.sources: dict[type[Record], str] = {
             part: package.resolve(path) for role, path in paths.items() for part in ROLES.get(role, ())
         }
         self.context: dict[str, Any] = {}

@@ -89,7 +89,7 @@ class _Loader(yaml.CSafeLoader):
             len(value) > _MAX_NUMBER_LENGTH or re.match(r"\d{4}-\d|.*:|=$", value)
         ):
             return _TEXT_TAG
-        return super().resolve(kind, value, implicit)  # type: ignore[no-untyped-call]
+        return super().resolve(kind, value, implicit)
 
     def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Any, Any]:
         self.flatten_mapping(node)
@@ -102,7 +102,7 @@ class _Loader(yaml.CSafeLoader):
 
 
 # YAML 1.1 takes 1e-3 and -.5 for text.
-_Loader.add_implicit_resolver(  # type: ignore[no-untyped-call]
+_Loader.add_implicit_resolver(
     "tag:yaml.org,2002:float",
     re.compile(r"[-+]?(?:(?:\d+\.?\d*|\.\d+)[eE][-+]?\d+|\.\d+)$"),
     list("-+.0123456789"),

@@ -78,19 +78,19 @@ finish:
 
 properties:
   stiffness: >-
-    soundness * (0.3 + 0.7 * composite) * (0.2 + 0.45 * crosslinking + 0.35 * alignment)
+    soundness * (0.45 + 0.55 * composite) * (0.2 + 0.45 * crosslinking + 0.35 * alignment)
     * (1.08 - 0.45 * porosity) * (1 - 0.35 * hydration)
   toughness: >-
-    soundness * (0.3 + 0.55 * laminate + 0.15 * max(laminate, composite))
+    soundness * (0.45 + 0.4 * laminate + 0.15 * max(laminate, composite))
     * (0.18 + 0.74 * alignment) * (0.55 + 0.45 * suppleness) * (1 - 0.3 * porosity) * 1.05
   permeability: >-
-    soundness * (0.3 + 0.7 * sponge) * (0.1 + 0.95 * porosity) * (1 - 0.4 * hydration) * (1 - 0.25 * crosslinking)
-  adhesion: soundness * (0.3 + 0.7 * sorbent) * (0.2 + 0.8 * activation) * (0.7 + 0.3 * porosity)
-  healing: soundness * (0.25 + 0.75 * culture) * (0.15 + 0.85 * vitality) * (0.55 + 0.4 * hydration)
+    soundness * (0.45 + 0.55 * sponge) * (0.1 + 0.95 * porosity) * (1 - 0.4 * hydration) * (1 - 0.25 * crosslinking)
+  adhesion: soundness * (0.45 + 0.55 * sorbent) * (0.2 + 0.8 * activation) * (0.7 + 0.3 * porosity)
+  healing: soundness * (0.4 + 0.6 * culture) * (0.15 + 0.85 * vitality) * (0.55 + 0.4 * hydration)
   responsiveness: >-
-    soundness * (0.3 + 0.7 * ionic_gel) * (0.3 + 0.6 * alignment) * (0.4 + 0.6 * hydration)
+    soundness * (0.45 + 0.55 * ionic_gel) * (0.3 + 0.6 * alignment) * (0.4 + 0.6 * hydration)
     * (0.6 + 0.4 * suppleness)
-  degradation: 0.95 * (0.3 + 0.7 * compost) * (0.15 + 0.5 * vitality + 0.35 * fineness) * (1 - 0.7 * crosslinking)
+  degradation: 0.95 * (0.45 + 0.55 * compost) * (0.15 + 0.5 * vitality + 0.35 * fineness) * (1 - 0.7 * crosslinking)
   quality: finish_quality
 
 batch: {hydration: hydration, porosity: porosity, alignment: alignment, crosslinking: crosslinking}
@@ -101,4 +101,4 @@ utility: >-
   0.7 * max(stiffness, toughness, permeability, adhesion, healing, responsiveness, degradation)
   + 0.2 * second(stiffness, toughness, permeability, adhesion, healing, responsiveness, degradation)
   + 0.1 * quality
-utility_gate: 0.36
+utility_gate: 0.26
