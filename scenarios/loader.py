@@ -101,9 +101,10 @@ class _Documents:
     def __init__(self, package: Package) -> None:
         paths = package.manifest.documents
         _check_roles(paths)
-        self.sources: dict[type[Record], str] = {
-            part: package.resolve(path) for role, path in paths.items() for part in ROLES.get(role, ())
-        }
+        self.sources: dict[type[Record], str] = {}
+        for role, parts in ROLES.items():
+            if role in paths:
+                self.sources.update(dict.fromkeys(parts, package.resolve(paths[role])))
         self.context: dict[str, Any] = {}
         self._data = {
             name: parse_yaml(package.files[name], name) for name in sorted({*self.sources.values()})

@@ -72,6 +72,9 @@ def parse_yaml(data: bytes, source: str, verbatim: Collection[str] = ()) -> dict
         mark = error.problem_mark
         place = f"line {mark.line + 1}, column {mark.column + 1}: " if mark else ""
         cause = ", ".join(part for part in (error.context, error.problem) if part)
+        if mark and "cannot start any token" in cause:
+            found = text[mark.index : mark.index + 1]
+            cause = "indent with spaces, not tabs" if found == "\t" else f"{echo(found)} cannot start a value"
         raise InputError(f"{source}: {place}{cause}") from None
     except (yaml.YAMLError, ValueError) as error:
         raise InputError(f"{source}: not valid YAML: {str(error).splitlines()[0]}") from None
