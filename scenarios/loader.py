@@ -31,7 +31,8 @@ REQUIRED_ROLES: dict[str, tuple[type[Record], ...]] = {
     "geometry": (schema.VariationPart, schema.Geometry),
     "fields": (schema.FieldList,),
 }
-ROLES = REQUIRED_ROLES | {
+ROLES: dict[str, tuple[type[Record], ...]] = {
+    **REQUIRED_ROLES,
     "missions": (schema.Missions,),
     "disturbances": (schema.DisturbanceList,),
     "artifacts": (schema.Artifacts,),
