@@ -1,0 +1,27 @@
+"""The `swarmworld` command. Each command imports what it needs when it runs, so that `--help` is quick."""
+
+import sys
+
+import typer
+
+from swarmworld_env.cli import demo, evaluate, run, scenario
+from swarmworld_env.errors import InputError
+
+app = typer.Typer(
+    help="Run, score and study SwarmWorld societies.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+)
+app.command()(demo.demo)
+app.command()(run.run)
+app.command()(evaluate.evaluate)
+app.add_typer(scenario.app, name="scenario")
+
+
+def main() -> None:
+    try:
+        app()
+    except (InputError, OSError) as error:
+        print(f"error: {error}", file=sys.stderr)
+        sys.exit(1)

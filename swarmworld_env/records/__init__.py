@@ -1,0 +1,1 @@
+"""What the engine's numbers mean: ids, texts, programs, evidence and provenance."""

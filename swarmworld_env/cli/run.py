@@ -1,0 +1,56 @@
+"""`swarmworld run`."""
+
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from swarmworld_env.cli.output import AsJson, print_json, print_table, progress
+
+POOLED_NOTE = (
+    "Independent search shows its best member for each endpoint. "
+    "Pooled scores all members as one; it is generous, since it has N worlds' resources."
+)
+
+
+def print_endpoints(results: dict[str, dict[str, Any]]) -> None:
+    """A column for each run's summary, and one for its pooled control."""
+    columns = {}
+    for name, result in results.items():
+        columns[name] = result["endpoints"] | result["counts"]
+        if "pooled" in result:
+            columns["pooled"] = result["pooled"]
+    rows = (
+        [key, *(column.get(key, "") for column in columns.values())] for key in next(iter(columns.values()))
+    )
+    print_table(
+        ["", *(name.replace("-", " ") for name in columns)], rows, POOLED_NOTE * ("pooled" in columns)
+    )
+
+
+def run(
+    config: Annotated[Path | None, typer.Argument(help="A YAML file of options. Flags override it.")] = None,
+    condition: Annotated[str | None, typer.Option(help="The treatment.", show_default="full")] = None,
+    agents: Annotated[int | None, typer.Option(help="Population.", show_default="50")] = None,
+    ticks: Annotated[int | None, typer.Option(help="Length of the episode.", show_default="800")] = None,
+    seed: Annotated[int, typer.Option(help="World seed.")] = 0,
+    scenario: Annotated[
+        str | None, typer.Option(help="A built-in name or a path.", show_default="biofoundry")
+    ] = None,
+    policy: Annotated[str, typer.Option(help="heuristic, random or module:Class.")] = "heuristic",
+    out: Annotated[Path | None, typer.Option(help="Folder to save the run in.")] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Run one society, then score its frozen portfolio on held-out weather."""
+    from swarmworld_env.config import Config
+    from swarmworld_env.evaluation.runner import run_episode
+
+    flags = {"condition": condition, "n_agents": agents, "max_cycles": ticks, "scenario": scenario}
+    options = Config.from_yaml(config) if config else Config()
+    options = options.replace(**{key: value for key, value in flags.items() if value is not None})
+    with progress(options.condition_name, options.max_cycles) as advance:
+        result = run_episode(options, seed, policy, out, advance)
+    if as_json:
+        print_json(result)
+    else:
+        print_endpoints({options.condition_name: result})

@@ -1,0 +1,138 @@
+"""The options of an environment. Defaults are the paper's protocol."""
+
+from collections.abc import Callable, Mapping
+from os import PathLike, fspath
+from pathlib import Path
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, field_validator, model_validator
+
+from swarmworld_env.documents import echo, hint, read_yaml, validate
+from swarmworld_env.engine.contract import CONTRACTS, Condition, Contract
+from swarmworld_env.engine.setup import Settings
+from swarmworld_env.scenarios import builtin_scenarios
+
+MAX_AGENTS = 100_000
+MAX_TICKS = 1_000_000
+MAX_SIDE = 2048
+MAX_CELLS = 64_000_000
+MAX_QUEUED = 4_000_000
+
+
+def _not_a_truth_value(value: object) -> object:
+    if isinstance(value, bool):
+        raise ValueError(f"should be a number, got {echo(value)}")
+    return value
+
+
+def _as_typed(value: object) -> object:
+    """`No_Communication` means `no-communication`."""
+    return value.strip().lower().replace("_", "-").replace(" ", "-") if isinstance(value, str) else value
+
+
+Whole = Annotated[int, BeforeValidator(_not_a_truth_value)]
+Real = Annotated[float, BeforeValidator(_not_a_truth_value)]
+Word = BeforeValidator(_as_typed)
+
+
+class Config(BaseModel):
+    """Validates the keyword options of `parallel_env`, and the same keys in a YAML file."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+
+    n_agents: Whole = Field(50, ge=1, le=MAX_AGENTS, description="Agents in the society.")
+    max_cycles: Whole = Field(800, ge=1, le=MAX_TICKS, description="Ticks in an episode.")
+    condition: Condition | Contract = Field("full", description="A treatment's name, or a `Contract`.")
+    scenario: str = Field("biofoundry", description="A built-in name, or the path of a package.")
+    width: Whole = Field(72, ge=16, le=MAX_SIDE, description="Cells from west to east.")
+    height: Whole = Field(54, ge=16, le=MAX_SIDE, description="Cells from north to south.")
+    macroturn: Whole = Field(50, ge=1, le=MAX_TICKS, description="Ticks between an agent's decisions.")
+    plan_limit: Whole = Field(12, ge=1, le=64, description="Most actions in one macroturn.")
+    phases: Annotated[Literal["staggered", "aligned"], Word] = Field(
+        "staggered", description="Agent *i* decides at tick *i* mod `macroturn`, or all decide together."
+    )
+    inventory: Real = Field(8.0, ge=0.5, le=160, description="Mass that an agent can carry.")
+    harvest_rate: Real = Field(0.3, ge=0.001, le=20, description="Mass harvested in a tick.")
+    disturbance_interval: Whole = Field(
+        96, ge=0, le=MAX_TICKS, description="Ticks between disturbances; 0 for none."
+    )
+    disturbance_intensity: Real = Field(0.48, ge=0, le=1, description="Strength at a disturbance's centre.")
+    energy: bool = Field(False, description="Actions cost energy, which `metabolize` restores.")
+    interface: Annotated[Literal["semantic"], Word] = Field("semantic", description="Views and plans.")
+    reward: Literal["portfolio"] | Callable[..., Any] = Field("portfolio", description="What `step` rewards.")
+    render_mode: None = Field(None, description="What `render` gives.")
+
+    @field_validator("scenario", mode="before")
+    @classmethod
+    def _path_as_text(cls, value: object) -> object:
+        return fspath(value) if isinstance(value, PathLike) else value
+
+    @field_validator("condition", mode="before")
+    @classmethod
+    def _named_if_possible(cls, value: object) -> object:
+        if isinstance(value, Mapping):
+            value = validate(Contract, value, "switches")
+        if isinstance(value, Contract):
+            return next((name for name, contract in CONTRACTS.items() if contract == value), value)
+        if not isinstance(value, str) or _as_typed(value) not in CONTRACTS:
+            raise ValueError(f"unknown condition {echo(value)}{hint(value, CONTRACTS)}")
+        return _as_typed(value)
+
+    @model_validator(mode="after")
+    def _fits_in_memory(self) -> Self:
+        cells = self.width * self.height * self.settings().members
+        if cells > MAX_CELLS:
+            raise ValueError(
+                f"a world for each of {self.n_agents:,} agents makes {cells:,} cells, past the limit of "
+                f"{MAX_CELLS:,}; use fewer agents or a smaller grid"
+            )
+        if self.n_agents * self.plan_limit > MAX_QUEUED:
+            raise ValueError(f"n_agents × plan_limit is past the limit of {MAX_QUEUED:,}")
+        return self
+
+    @classmethod
+    def of(cls, **options: Any) -> Self:
+        """As the constructor, but a bad option raises an InputError with one clear message."""
+        return validate(cls, options, "options")
+
+    @classmethod
+    def from_yaml(cls, path: str | Path) -> Self:
+        """A scenario path in the file is relative to the file."""
+        return validate(cls, read_yaml(Path(path)), str(path)).located_in(Path(path).parent)
+
+    def located_in(self, folder: Path) -> Self:
+        if self.scenario in builtin_scenarios():
+            return self
+        return self.model_copy(update={"scenario": str(folder / Path(self.scenario).expanduser())})
+
+    def replace(self, **options: Any) -> Self:
+        return self.of(**{**dict(self), **options})
+
+    def stored(self) -> dict[str, Any]:
+        """The options that decide what happens, as JSON values. Rewards and rendering do not."""
+        return self.model_dump(mode="json", exclude={"reward", "render_mode"})
+
+    @property
+    def contract(self) -> Contract:
+        return self.condition if isinstance(self.condition, Contract) else CONTRACTS[self.condition]
+
+    @property
+    def condition_name(self) -> str:
+        return "custom" if isinstance(self.condition, Contract) else self.condition
+
+    def settings(self) -> Settings:
+        return Settings(
+            n_agents=self.n_agents,
+            width=self.width,
+            height=self.height,
+            macroturn=self.macroturn,
+            plan_limit=self.plan_limit,
+            aligned=self.phases == "aligned",
+            contract=self.contract,
+            inventory=self.inventory,
+            harvest_rate=self.harvest_rate,
+            disturbance_interval=self.disturbance_interval,
+            disturbance_intensity=self.disturbance_intensity,
+            energy=self.energy,
+            logs_everything=self.interface == "semantic",
+        )

@@ -1,0 +1,70 @@
+"""How rules become machine code.
+
+A `rule` is a plain function that compiled code may also call. A `kernel` is an entry point from Python.
+Neither allocates, so both run without reference counting and without the GIL.
+"""
+
+import hashlib
+import sys
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+import numba
+from numba import types
+from numba.core.caching import FunctionCache
+from numba.core.typing.templates import infer, infer_global, make_overload_template
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+COMPILED = not numba.config.DISABLE_JIT
+_OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
+
+
+def rule(function: F) -> F:
+    """Numba's `register_jitable`, but every integer argument is 64 bits wide, so a rule compiles once."""
+    overload = make_overload_template(function, lambda *_: function, _OPTIONS, False, "never")
+
+    def generic(template: Any, arguments: Any, keywords: Any) -> Any:
+        widened = tuple(types.int64 if isinstance(kind, types.Integer) else kind for kind in arguments)
+        return overload.generic(template, widened, keywords)
+
+    infer_global(function, types.Function(infer(type(overload.__name__, (overload,), {"generic": generic}))))
+    return function
+
+
+def kernel(function: F) -> F:
+    dispatcher = numba.njit(nogil=True, **_OPTIONS)(function)
+    if COMPILED:
+        dispatcher._cache = _EngineCache(function)
+    return cast(F, dispatcher)
+
+
+@cache
+def _sources_hash() -> str:
+    sources = sorted(Path(__file__).parent.rglob("*.py"))
+    return hashlib.sha256(b"".join(path.read_bytes() for path in sources)).hexdigest()
+
+
+@cache
+def _announce_compilation() -> None:
+    print(
+        "swarmworld: compiling the engine for this machine (about half a minute, once)...",
+        file=sys.stderr,
+        flush=True,
+    )
+
+
+class _EngineCache(FunctionCache):  # type: ignore[misc]
+    """Numba stamps a cached function with its own file alone, and would miss an edit to a rule it calls."""
+
+    def __init__(self, function: Callable[..., Any]) -> None:
+        super().__init__(function)
+        self._cache_file._source_stamp = _sources_hash()
+
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        compiled = super().load_overload(signature, context)
+        if compiled is None:
+            _announce_compilation()
+        return compiled

@@ -1,0 +1,41 @@
+"""Making environments from options."""
+
+from typing import Any
+
+from pettingzoo.utils.conversions import parallel_to_aec_wrapper
+from pettingzoo.utils.wrappers import OrderEnforcingWrapper
+
+from swarmworld_env.config import Config
+from swarmworld_env.documents import echo
+from swarmworld_env.environment import SwarmWorld
+from swarmworld_env.errors import InputError
+from swarmworld_env.scenarios import Scenario
+from swarmworld_env.semantic import SemanticSwarmWorld
+
+
+def resolve(config: Config | None, options: dict[str, Any]) -> tuple[Config, Scenario | None]:
+    """`options` over `config`. The scenario is returned if one was passed already loaded."""
+    if not isinstance(config, Config | None):
+        raise InputError(f"give options by name, as in n_agents=50, or give a Config; got {echo(config)}")
+    scenario = options.get("scenario")
+    if isinstance(scenario, Scenario):
+        return (config or Config()).replace(**options | {"scenario": scenario.id}), scenario
+    return (config or Config()).replace(**options), None
+
+
+def parallel_env(config: Config | None = None, **options: Any) -> SwarmWorld:
+    """A PettingZoo parallel environment. The options are the fields of `Config`."""
+    return SemanticSwarmWorld(*resolve(config, options))
+
+
+class _TurnBased(parallel_to_aec_wrapper):  # type: ignore[misc]
+    def __getattr__(self, name: str) -> Any:
+        """Pass on `summary`, `freeze` and the like, which PettingZoo's conversion hides."""
+        if name.startswith("_") or name == "env":
+            raise AttributeError(name)
+        return getattr(self.env, name)
+
+
+def env(config: Config | None = None, **options: Any) -> Any:
+    """The same environment in PettingZoo's turn-based (AEC) form."""
+    return OrderEnforcingWrapper(_TurnBased(parallel_env(config, **options)))
