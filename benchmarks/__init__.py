@@ -1,0 +1,1 @@
+"""Timings, each beside MAgent2 in the same run."""
