@@ -55,7 +55,7 @@ class Inspect(BaseAction):
 
 
 class Harvest(BaseAction):
-    """Take the resource underfoot, over several ticks. It stops early if the cell runs out or you are full."""
+    """Take the resource underfoot, over several ticks. It stops early if it runs out or you are full."""
 
     verb: Literal["harvest"] = "harvest"
     amount: Mass
@@ -132,7 +132,7 @@ class InstallProgram(BaseAction):
 
 
 class ForkProgram(BaseAction):
-    """Install a changed copy of a program that you know. `parent` is its id, or the first 8 or more digits."""
+    """Install a changed copy of a program that you know. `parent` is its id, or the first 8 digits of it."""
 
     verb: Literal["fork_program"] = "fork_program"
     artifact: Id
@@ -245,7 +245,7 @@ class Plan(Model):
 
 @dataclass(frozen=True)
 class Decision:
-    """What a policy may return in place of a bare plan: a plan or a stated failure, with notes for the trace."""
+    """A policy may return this for a bare plan: a plan or a stated failure, with notes for the trace."""
 
     plan: Any = None
     failure: str | None = None

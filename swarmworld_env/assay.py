@@ -79,7 +79,7 @@ def evaluate_frozen(
     seeds = check_assay(seeds, ticks)
     if portfolio.config.contract.shared_world:
         return _score(roll_out(portfolio, seeds, ticks, 0, portfolio.artifacts), seeds, portfolio.tick)
-    owned = defaultdict(list, {0: []})
+    owned: dict[int, list[FrozenArtifact]] = defaultdict(list, {0: []})
     for artifact in portfolio.artifacts:
         owned[artifact.member].append(artifact)
     members, pooled = {}, np.zeros((len(seeds), ticks, SERVICES))

@@ -58,7 +58,7 @@ class Encoder:
         self._programs: dict[str, dict[str, tuple[str, ...]]] = {}
 
     def encode(self, plan: Plan) -> Array:
-        """Raises InputError if the plan lies outside the action space. Ids are left for the engine to judge."""
+        """Raises InputError for a plan outside the action space. Ids are left for the engine to judge."""
         if len(plan.plan) > self.settings.plan_limit:
             raise InputError(
                 f"invalid plan: {len(plan.plan)} actions, past the limit of {self.settings.plan_limit}"

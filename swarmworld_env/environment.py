@@ -38,7 +38,7 @@ def check_seed(seed: object) -> int:
 
 
 class SwarmWorld(ParallelEnv):  # type: ignore[misc]
-    """One step is one tick. An interface supplies the spaces, `due_agents`, `_begin`, `_submit` and `_observe`."""
+    """One step is one tick. An interface adds spaces, `due_agents`, `_begin`, `_submit` and `_observe`."""
 
     metadata: ClassVar[dict[str, Any]] = {
         "name": f"swarmworld_v{REVISION}",
@@ -56,7 +56,6 @@ class SwarmWorld(ParallelEnv):  # type: ignore[misc]
         self.world_seed: int | None = None
         self._indices = {agent: index for index, agent in enumerate(self.possible_agents)}
         self._seeds: np.random.Generator | None = None
-        self._simulation: Simulation | None = None
         self._decisions: Counter[str] = Counter()
 
     @property
@@ -70,14 +69,18 @@ class SwarmWorld(ParallelEnv):  # type: ignore[misc]
     @property
     def simulation(self) -> Simulation:
         """The engine's state, for tools that draw or record it."""
-        if self._simulation is None:
-            raise InputError("the environment has no world yet; call reset() first")
+        self._check_started()
         return self._simulation
+
+    def _check_started(self) -> None:
+        if self.world_seed is None:
+            raise InputError("the environment has no world yet; call reset() first")
 
     @property
     def records(self) -> Records:
         """Artifacts with their provenance, programs with their lineage, and all that agents shared."""
-        return self.simulation and self._records
+        self._check_started()
+        return self._records
 
     @property
     def tick(self) -> int:

@@ -22,7 +22,7 @@ from swarmworld_env.view import View
 
 
 class SemanticSwarmWorld(SwarmWorld):
-    """An observation is `{"due": 0 or 1, "view": View or None}`. An action is a plan, a `Decision` or None."""
+    """An observation is `{"due": 0 or 1, "view": View or None}`; an action a plan, `Decision` or None."""
 
     def __init__(self, config: Config, scenario: Scenario | None = None) -> None:
         super().__init__(config, scenario)

@@ -54,7 +54,7 @@ class Endpoints:
 
 @dataclass(frozen=True)
 class Summary(Endpoints):
-    """Areas are divided by the ticks run so far. Under independent search, each endpoint is its best member's."""
+    """Areas are divided by the ticks so far. Under independent search each endpoint is its best member's."""
 
     tick: int
     counts: dict[str, int]

@@ -219,7 +219,9 @@ class View:
             sectors["ticks"][known],
         )
         rows = zip(*(column.tolist() for column in columns), strict=True)
-        return tuple([Sighting(*labels[feature], x, y, amount, tick) for feature, x, y, amount, tick in rows])
+        return tuple(
+            [Sighting._make((*labels[feature], x, y, amount, tick)) for feature, x, y, amount, tick in rows]
+        )
 
     @cached_property
     def inbox(self) -> tuple[Message, ...]:

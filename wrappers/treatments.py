@@ -7,7 +7,7 @@ from swarmworld_env.wrappers.base import Wrapper
 
 
 class Treatment(Wrapper):
-    """Rebuilds a bare environment under a contract, which its engine then enforces. The one given is untouched."""
+    """Builds the environment anew under a contract, which its engine enforces. The original is untouched."""
 
     def __init__(self, env: SwarmWorld, condition: Condition | Contract) -> None:
         name = type(self).__name__

@@ -5,6 +5,7 @@ Neither allocates, so both run without reference counting and without the GIL.
 """
 
 import hashlib
+import inspect
 import sys
 from collections.abc import Callable
 from functools import cache
@@ -15,6 +16,8 @@ import numba
 from numba import types
 from numba.core.caching import FunctionCache
 from numba.core.typing.templates import infer, infer_global, make_overload_template
+
+from swarmworld_env.scenarios import MaterialOp, MaterialSlot, Terrain
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -43,7 +46,9 @@ def kernel(function: F) -> F:
 
 @cache
 def _sources_hash() -> str:
+    """Compiled code also holds the values of the scenario format's enumerations."""
     sources = sorted(Path(__file__).parent.rglob("*.py"))
+    sources += [Path(inspect.getfile(enum)) for enum in (Terrain, MaterialOp, MaterialSlot)]
     return hashlib.sha256(b"".join(path.read_bytes() for path in sources)).hexdigest()
 
 

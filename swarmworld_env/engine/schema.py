@@ -31,7 +31,7 @@ class Table(Protocol[T]):
 
 @cache
 def dtype_of(row_type: type[Row]) -> np.dtype[Any]:
-    """The record dtype. Padding is a named field, because numpy leaves unnamed padding undefined in copies."""
+    """The record dtype. Padding is a named field, since numpy leaves unnamed padding undefined in copies."""
     fields = []
     for name, hint in get_type_hints(row_type, include_extras=True).items():
         if isinstance(hint, type):

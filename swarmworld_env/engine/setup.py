@@ -155,9 +155,7 @@ def land_tables(scenario: Scenario, settings: Settings, layouts: Sequence[Layout
     """One world for each layout, with no agents."""
     count, area, kinds = len(layouts), settings.width * settings.height, len(scenario.disturbances)
     lodes = [np.flatnonzero(layout.resource) for layout in layouts]
-    workspaces = max(
-        np.count_nonzero((one.terrain == Terrain.FOUNDRY) | (one.facility > 0)) for one in layouts
-    )
+    workspaces = max(int(((one.terrain == Terrain.FOUNDRY) | (one.facility > 0)).sum()) for one in layouts)
     if any(kind.terrain_transform == Terrain.FOUNDRY for kind in scenario.disturbances):
         workspaces = area
     header, cells, weather = (

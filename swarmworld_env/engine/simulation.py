@@ -139,7 +139,9 @@ class Simulation:
         # The fullest world's sizes serve for all, since the worlds share each table's capacity.
         sizes = tables["header"]["sizes"]
         fullest: Any = SimpleNamespace(
-            header=SimpleNamespace(sizes=SimpleNamespace(**{n: sizes[n].max() for n in sizes.dtype.names})),
+            header=SimpleNamespace(
+                sizes=SimpleNamespace(**{n: sizes[n].max() for n in sizes.dtype.names or ()})
+            ),
             journal=SimpleNamespace(events=tables["journal"]["events"].max()),
             agents=tables["agents"][0],
         )
@@ -166,4 +168,6 @@ class Simulation:
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update(state)
         # Compiled code writes through addresses, so each table must be this copy's own and writable.
-        self._replace(**{name: np.require(t, MEMBERS[name].dtype, "CW") for name, t in self.tables.items()})
+        self._replace(
+            **{name: np.require(t, MEMBERS[name].dtype, ["C", "W"]) for name, t in self.tables.items()}
+        )

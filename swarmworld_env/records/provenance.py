@@ -112,7 +112,7 @@ def _follow_matter(reader: Reader) -> tuple[dict[int, Credit], dict[int, list[st
     repairers = defaultdict(list)
     events = reader.simulation.used("events", reader.world)
     for row in ((events["outcome"] < Outcome.UNDER_WAY) & np.isin(events["verb"], MATTER_VERBS)).nonzero()[0]:
-        event = fields_of(events, row)
+        event = fields_of(events, int(row))
         verb, agent, grams = event["verb"], event["agent"], event["amount"]
         held, depot = (agent, event["resource"]), ("depot", event["x"], event["y"], event["resource"])
         if verb == Verb.HARVEST:

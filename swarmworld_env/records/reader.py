@@ -90,7 +90,7 @@ class Reader:
     def features(self) -> list[tuple[str, str]]:
         """The kind and the name of each slot of an agent's map."""
         scenario = self.scenario
-        catalogs = {
+        catalogs: dict[str, Any] = {
             "terrain": scenario.terrains,
             "resource": scenario.resources,
             "facility": scenario.facilities,
@@ -160,7 +160,8 @@ class Reader:
 
     def evidence(self, row: int, reader: int) -> Evidence:
         note, scenario = self.row("notes", row), self.scenario
-        kind, details = note["kind"], {}
+        kind = note["kind"]
+        details: dict[str, Any] = {}
         readings = note["readings"].tolist()
         reads_programs = self.contract.read_programs or reader == ANALYST
         own = reader == ANALYST or (
