@@ -3,6 +3,8 @@
 import inspect
 import sys
 from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from functools import partial
 from importlib import import_module
 from pathlib import Path
 from typing import Any
@@ -21,8 +23,32 @@ BUILT_IN = {
 PolicyFactory = Callable[[], Policy]
 
 
-def policy_factory(name: str) -> PolicyFactory:
-    """What makes the policy with a built-in name, or `module:Class`. The current folder is searched first."""
+@dataclass(frozen=True)
+class PolicySpec:
+    """A policy as data: a built-in name or `module:Class`, and its constructor's keyword arguments."""
+
+    name: str = "heuristic"
+    options: Mapping[str, Any] = field(default_factory=dict)
+
+    @classmethod
+    def of(cls, policy: "str | PolicySpec | Mapping[str, Any]") -> "PolicySpec":
+        if isinstance(policy, Mapping):
+            return cls(**policy)
+        return cls(policy) if isinstance(policy, str) else policy
+
+    def identity(self) -> dict[str, Any]:
+        """What is part of an experiment, as JSON. A server's address and limits are not."""
+        identify = getattr(_load(self.name), "identify", dict)
+        return {"name": self.name, "options": identify(self.options)}
+
+
+def policy_factory(policy: str | PolicySpec) -> PolicyFactory:
+    """What makes the policy. For `module:Class`, the current folder is searched first."""
+    spec = PolicySpec.of(policy)
+    return partial(_load(spec.name), **spec.options)
+
+
+def _load(name: str) -> Callable[..., Policy]:
     module_name, _, attribute = BUILT_IN.get(name.lower(), name).partition(":")
     if not module_name or not attribute:
         choices = ", ".join(BUILT_IN)
@@ -35,7 +61,7 @@ def policy_factory(name: str) -> PolicyFactory:
         module = import_module(module_name.removesuffix(".py"))
     except (ImportError, TypeError) as error:
         raise InputError(f"policy {echo(name)} cannot be imported: {error}") from None
-    factory: PolicyFactory | None = getattr(module, attribute, None)
+    factory: Callable[..., Policy] | None = getattr(module, attribute, None)
     if not callable(factory):
         raise InputError(
             f"policy {echo(name)}: {module_name} has no class {attribute}{suggest(attribute, dir(module))}"
