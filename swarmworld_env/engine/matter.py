@@ -6,7 +6,7 @@ from swarmworld_env.engine.geography import agent_within, underfoot
 from swarmworld_env.engine.jit import rule
 from swarmworld_env.engine.ledger import book, book_loss, book_transfer
 from swarmworld_env.engine.schema import Array
-from swarmworld_env.engine.state import Agent, Command, Event
+from swarmworld_env.engine.state import Agent, Cell, Command, Event
 from swarmworld_env.engine.world import World
 
 
@@ -24,8 +24,14 @@ def room(world: World, agent: Agent) -> int:
 
 
 @rule
+def lying_on(world: World, cell: Cell) -> int:
+    """Whole grams. A deposit regrows by fractions, so its mass is a float, where 19 can be 18.999…"""
+    return int(world.deposits[cell.deposit].mass * GRAMS + 1e-9)
+
+
+@rule
 def harvestable(world: World, agent: Agent) -> int:
-    return int(world.deposits[underfoot(world, agent).deposit].mass * GRAMS)
+    return lying_on(world, underfoot(world, agent))
 
 
 @rule

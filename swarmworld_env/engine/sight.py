@@ -8,6 +8,7 @@ from swarmworld_env.engine.constants import GRAMS, MAX_BATCHES, RESOURCES, SERVI
 from swarmworld_env.engine.geography import distance, is_visible, square, underfoot
 from swarmworld_env.engine.jit import kernel, rule
 from swarmworld_env.engine.legality import legal_verbs
+from swarmworld_env.engine.matter import lying_on
 from swarmworld_env.engine.schema import F64, I16, I32, I64, U8, Array, Flag, Row, Table
 from swarmworld_env.engine.scoring import service
 from swarmworld_env.engine.state import Agent, Artifact, Masses, Sector, Services
@@ -74,7 +75,7 @@ def look(
             cell, seen = world.cells[site], cells[glance.cells]
             seen.x, seen.y, seen.walkable = x, y, cell.region != NONE
             seen.terrain, seen.resource, seen.facility = cell.terrain, cell.resource, cell.facility
-            seen.mass = int(world.deposits[cell.deposit].mass * GRAMS) / GRAMS
+            seen.mass = lying_on(world, cell) / GRAMS
             for field in range(len(world.field_rules)):
                 fields[glance.cells, field] = world.fields[field, site]
             glance.cells += 1
