@@ -73,10 +73,10 @@ class PlanSampler:
     def program(self, rng: Random) -> list[str]:
         operations = [*rng.choices(OPS, k=rng.randint(1, 10)), "actuate"]
         return [
-            " ".join([op, *(self._operand(rng, form) for form in FORMS[op].split())]) for op in operations
+            " ".join([op, *(self.operand(rng, form) for form in FORMS[op].split())]) for op in operations
         ]
 
-    def _operand(self, rng: Random, form: str) -> str:
+    def operand(self, rng: Random, form: str) -> str:
         if form == "NUMBER":
             return f"{rng.random():.2f}"
         if form.startswith("r"):
