@@ -46,7 +46,9 @@ def crowded(env: Any, count: int) -> sw.Portfolio:
     artifacts = []
     for x, y in rng.sample(cells, count):
         operations = [*rng.choices(OPS, k=13), *["actuate"] * 3]
-        program = [" ".join([op, *(sampler.operand(rng, form) for form in FORMS[op].split())]) for op in operations]
+        program = [
+            " ".join([op, *(sampler.operand(rng, form) for form in FORMS[op].split())]) for op in operations
+        ]
         fresh = {"x": x, "y": y, "program": tuple(program), "damage": 0.0, "wear": 0.0}
         artifacts.append(rng.choice(portfolio.artifacts).model_copy(update=fresh))
     return replace(portfolio, artifacts=tuple(artifacts))
@@ -67,9 +69,13 @@ def main() -> None:
     print(f"MAgent2 step: {peer * 1e6:.0f} µs, {200 / peer:,.0f} agent-steps/s")
     for label, parts in (("steps and views", ()), ("with every part of every view decoded", sw.View.PARTS)):
         step = min(replay_seconds(env, script, parts) for _ in range(3)) / len(script)
-        print(f"{label}: {step * 1e6:.0f} µs a tick, {200 / step:,.0f} agent-steps/s, {peer / step:.2f}× MAgent2")
+        print(
+            f"{label}: {step * 1e6:.0f} µs a tick, {200 / step:,.0f} agent-steps/s, {peer / step:.2f}× MAgent2"
+        )
     seconds = min(assay_seconds(portfolio) for _ in range(3))
-    print(f"assay of 400 artifacts × 8 seeds × 288 ticks: {seconds:.3f} s, {seconds / peer:.0f} MAgent2 steps")
+    print(
+        f"assay of 400 artifacts × 8 seeds × 288 ticks: {seconds:.3f} s, {seconds / peer:.0f} MAgent2 steps"
+    )
 
 
 if __name__ == "__main__":

@@ -16,7 +16,7 @@ MAX_PLAN = 64
 Id = Annotated[str, Field(max_length=64)]
 """An id, or "last" for the newest such thing that the agent made."""
 Ids = Annotated[tuple[Id, ...], Field(min_length=1, max_length=MAX_CITED)]
-Coordinate = Annotated[int, Field(ge=0, lt=MAX_SIDE), Numeric]
+Coordinate = Annotated[int, Field(ge=0, le=MAX_SIDE - 1), Numeric]
 Remark = Annotated[str, Field(max_length=500)]
 
 
