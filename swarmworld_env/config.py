@@ -60,7 +60,9 @@ class Config(BaseModel):
     energy: bool = Field(False, description="Actions cost energy, which `metabolize` restores.")
     interface: Annotated[Literal["semantic"], Word] = Field("semantic", description="Views and plans.")
     reward: Literal["portfolio"] | Callable[..., Any] = Field("portfolio", description="What `step` rewards.")
-    render_mode: None = Field(None, description="What `render` gives.")
+    render_mode: Literal["rgb_array", "human", "ansi"] | None = Field(
+        None, description="`render` gives a frame, shows a window or gives coloured text."
+    )
 
     @field_validator("scenario", mode="before")
     @classmethod

@@ -7,7 +7,7 @@ from numbers import Integral
 from typing import Any, ClassVar
 
 import numpy as np
-from gymnasium import spaces
+from gymnasium import logger, spaces
 from pettingzoo import ParallelEnv
 
 from swarmworld_env.config import Config
@@ -22,6 +22,7 @@ from swarmworld_env.overview import PLANES, overview
 from swarmworld_env.portfolio import Portfolio
 from swarmworld_env.records.archive import Records
 from swarmworld_env.records.ids import agent_name
+from swarmworld_env.render.renderer import Renderer
 from swarmworld_env.scenarios import Scenario, load_scenario
 from swarmworld_env.summary import Summary, summarize
 
@@ -42,7 +43,8 @@ class SwarmWorld(ParallelEnv):  # type: ignore[misc]
 
     metadata: ClassVar[dict[str, Any]] = {
         "name": f"swarmworld_v{REVISION}",
-        "render_modes": [],
+        "render_modes": ["rgb_array", "human", "ansi"],
+        "render_fps": 30,
         "is_parallelizable": True,
     }
 
@@ -51,6 +53,7 @@ class SwarmWorld(ParallelEnv):  # type: ignore[misc]
         self.scenario = scenario or load_scenario(config.scenario)
         self.settings = config.settings()
         self.render_mode = config.render_mode
+        self._renderer = Renderer()
         self.possible_agents = [agent_name(index) for index in range(config.n_agents)]
         self.agents: list[str] = []
         self.world_seed: int | None = None
@@ -102,6 +105,8 @@ class SwarmWorld(ParallelEnv):  # type: ignore[misc]
         self._decisions = Counter()
         self.agents = self.possible_agents.copy()
         self._begin()
+        if self.render_mode == "human":
+            self.render()
         return self._observe()
 
     def step(self, actions: Mapping[str, Any]) -> tuple[ByAgent, ByAgent, ByAgent, ByAgent, ByAgent]:
@@ -115,6 +120,8 @@ class SwarmWorld(ParallelEnv):  # type: ignore[misc]
         over = simulation.tick >= self.config.max_cycles
         if over:
             self.agents = []
+        if self.render_mode == "human":
+            self.render()
         observations, infos = self._observe()
         return observations, self._rewards(), dict.fromkeys(agents, False), dict.fromkeys(agents, over), infos
 
@@ -177,5 +184,12 @@ class SwarmWorld(ParallelEnv):  # type: ignore[misc]
         """The whole world as the planes of `overview.PLANES`."""
         return overview(self.simulation)
 
-    def render(self) -> None:
-        return None
+    def render(self) -> Array | str | None:
+        """A [y, x, RGB] frame, or coloured text. In `human` mode, `reset` and `step` draw the window."""
+        if self.render_mode is None:
+            logger.warn('there is nothing to render; make the environment with render_mode="rgb_array"')
+            return None
+        return self._renderer.render(self.simulation, self.render_mode, self.metadata["render_fps"])
+
+    def close(self) -> None:
+        self._renderer.close()
