@@ -14,6 +14,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
+from pydantic_core import PydanticSerializationError, to_json, to_jsonable_python
+
 from swarmworld_env.errors import InputError
 
 FORMAT_VERSION = 1
@@ -46,10 +48,18 @@ def _link(previous: bytes, body: bytes) -> bytes:
     return digest.hexdigest().encode()
 
 
+def _as_json(record: Record) -> bytes:
+    try:
+        return to_json(record, exclude_none=True, inf_nan_mode="null")
+    except PydanticSerializationError:
+        # A model's raw answer may hold half a surrogate pair, which only the slower encoder can escape.
+        return json.dumps(record, separators=(",", ":"), default=to_jsonable_python).encode()
+
+
 class TraceWriter:
     """Makes a new trace. The same records give the same hash.
 
-    `finish` ends it. Closing without that, as on an error in a `with` block, leaves it readable but unfinished.
+    `finish` ends it. Closing without that, as on an error, leaves it readable but unfinished.
     """
 
     def __init__(self, path: str | os.PathLike[str], manifest: Mapping[str, Any], level: int = 6) -> None:
@@ -68,11 +78,10 @@ class TraceWriter:
         return self._hash.decode()
 
     def write(self, kind: str, fields: Mapping[str, Any]) -> None:
-        """Add a record of JSON values. The keys `kind` and `hash` are taken."""
+        """Add a record of JSON values and pydantic models. The keys `kind` and `hash` are taken."""
         if not kind.isidentifier() or "kind" in fields or "hash" in fields:
             raise InputError(f"a record needs a plain word as its kind, and no field kind or hash: {kind!r}")
-        text = json.dumps({"kind": kind, **fields}, separators=(",", ":"), allow_nan=False)
-        body = f"{text[1:]}\n".encode()
+        body = _as_json({"kind": kind, **fields})[1:] + b"\n"
         if _BODY_AT + len(body) > MAX_LINE:
             raise InputError(f"{self.path}: a record of {kind} is past the limit of {MAX_LINE:,} bytes")
         self._hash = _link(self._hash, body)
@@ -92,8 +101,10 @@ class TraceWriter:
         return self.hash
 
     def close(self) -> None:
-        with self._file:
+        try:
             self._gzip.close()
+        finally:
+            self._file.close()
 
     def __enter__(self) -> Self:
         return self
