@@ -6,7 +6,7 @@ An id is that of the action which made the thing: see `schedule.action_id`.
 
 from typing import Annotated
 
-from swarmworld_env.engine.codes import Account, Actuator, Flow, Verb
+from swarmworld_env.engine.codes import Account, Actuator, Flow, Op, Verb
 from swarmworld_env.engine.constants import (
     CHANNELS,
     FEATURES,
@@ -392,6 +392,8 @@ class Bench(Row):
     stamp: I32
     registers: Annotated[Array, "f8", 16]
     symbols: Annotated[Array, "i8", 16 + len(Actuator)]
+    sensors: Annotated[Array, "f8", 256]  # as many as a byte can name
+    results: Annotated[Array, "f8", len(Op)]
     requests: Annotated[Array, "f8", len(Actuator)]
     work: Services
     rows: Annotated[Array, "i4", MAX_CITED]
