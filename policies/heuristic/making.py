@@ -1,0 +1,164 @@
+"""The stages of a project as actions: gather, formulate, process, test, build.
+
+Each stage starts from what the view shows, so an outing that was cut short or went wrong is simply resumed.
+It returns whether the outing can go on to the next stage.
+"""
+
+from collections.abc import Sequence
+from random import Random
+
+from swarmworld_env.policies.heuristic import recipes
+from swarmworld_env.policies.heuristic.atlas import Atlas
+from swarmworld_env.policies.heuristic.controllers import Lines
+from swarmworld_env.policies.heuristic.outing import Outing, Point, rounded_down, steps_between
+from swarmworld_env.policies.heuristic.projects import Project
+from swarmworld_env.records.designs import MAX_MASS
+from swarmworld_env.records.entries import Listing
+from swarmworld_env.records.programs import program_id
+from swarmworld_env.view import View
+
+ENOUGH = 0.7
+"""The part of an input that makes another trip for it not worth while."""
+SPARE = 1.3
+"""Harvesting takes less time than walking, so a little extra is taken, for repairs and for others."""
+PATIENCE = 2
+"""Setbacks, or fruitless searches, before the agent makes do."""
+
+
+def explore(view: View, outing: Outing, atlas: Atlas, rng: Random) -> None:
+    for waypoint in atlas.route(view, outing.position, rng):
+        outing.walk(waypoint)
+        if not outing.open:
+            return
+        outing.do("inspect")
+
+
+def shortfall(project: Project, outing: Outing) -> dict[str, float]:
+    wanted = {resource: share * project.mass for resource, share in project.formula.shares.items()}
+    return {
+        resource: mass - outing.held.get(resource, 0)
+        for resource, mass in wanted.items()
+        if outing.held.get(resource, 0) < ENOUGH * mass
+    }
+
+
+def gather(view: View, outing: Outing, project: Project, atlas: Atlas) -> bool:
+    """Fetch the lacking inputs, nearest first, from a depot if that is nearer than a deposit."""
+    if project.setbacks > PATIENCE and sum(_portions(project, outing).values()) >= project.mass / 3:
+        return True
+    while outing.open and (lacking := shortfall(project, outing)):
+        start = outing.position
+        options: list[tuple[int, bool, Point, str]] = []
+        for resource, mass in lacking.items():
+            if at := atlas.source(view, resource, start, mass):
+                options.append((steps_between(start, at), True, at, resource))
+            for at, stock in atlas.stocks.items():
+                if stock.get(resource, 0) >= mass / 3:
+                    options.append((steps_between(start, at) // 2, False, at, resource))
+        if not options or outing.room < 0.1:
+            break
+        _, wild, at, resource = min(options)
+        lying = atlas.deposits(view)[resource].pop(at) if wild else atlas.stocks[at].pop(resource)
+        extra = max(0.0, outing.room - sum(lacking.values())) / len(lacking)
+        wanted = min(lacking[resource] * SPARE, lacking[resource] + extra, outing.room, MAX_MASS)
+        amount = max(0.01, rounded_down(min(wanted, lying)))
+        outing.walk(at)
+        if wild:
+            outing.harvest(resource, amount)
+            outing.do("inspect")
+        else:
+            outing.withdraw(resource, amount)
+    return outing.open
+
+
+def _portions(project: Project, outing: Outing) -> dict[str, float]:
+    """The recipe's masses: in its proportions if the agent has enough, and otherwise what there is."""
+    shares = project.formula.shares
+    scale = min(project.mass, *(outing.held.get(resource, 0) / share for resource, share in shares.items()))
+    if scale < ENOUGH * project.mass * 0.99:
+        scale = project.mass
+    masses = {
+        name: rounded_down(min(scale * share, outing.held.get(name, 0))) for name, share in shares.items()
+    }
+    return {resource: mass for resource, mass in masses.items() if mass > 0}
+
+
+def formulate(view: View, outing: Outing, project: Project, atlas: Atlas, rng: Random) -> bool:
+    """Mix at the first station and no sooner, when the agent is surest of what it holds."""
+    workable = atlas.workable()
+    if any(operation not in workable for operation, _ in project.formula.steps):
+        atlas.read_terrain(view)
+        workable = atlas.workable()
+    if not workable:
+        explore(view, outing, atlas, rng)
+        return False
+    project.formula = recipes.with_operations(project.formula, workable, rng)
+    masses = _portions(project, outing)
+    if sum(masses.values()) < view.briefing.min_recipe_mass:
+        project.setbacks += PATIENCE
+        explore(view, outing, atlas, rng)
+        return False
+    if station := atlas.station(project.formula.steps[0][0], outing.position):
+        outing.walk(station.tip.at)
+    recipe = project.formula.written(masses)
+    if project.publications:
+        outing.do("combine_design", publications=project.publications, recipe=recipe)
+    else:
+        outing.do("formulate", recipe=recipe)
+    for resource, mass in masses.items():
+        outing.gain(resource, -mass)
+    return outing.open
+
+
+def process(view: View, outing: Outing, operations: Sequence[str], atlas: Atlas, rng: Random) -> bool:
+    supported: tuple[str, ...] = ()
+    for operation in operations:
+        if operation in supported:
+            continue
+        if atlas.station(operation, outing.position) is None:
+            atlas.read_terrain(view)
+        station = atlas.station(operation, outing.position)
+        if station is None:
+            explore(view, outing, atlas, rng)
+            return False
+        outing.walk(station.tip.at)
+        outing.do("process")
+        supported = station.operations
+    return outing.open
+
+
+def test(view: View, outing: Outing, project: Project, atlas: Atlas, rng: Random) -> bool:
+    """An agent that has searched for a tester in vain builds untested."""
+    if atlas.station(None, outing.position) is None:
+        atlas.read_terrain(view)
+    if station := atlas.station(None, outing.position):
+        outing.walk(station.tip.at)
+        outing.do("test")
+    elif project.searches < PATIENCE:
+        project.searches += 1
+        explore(view, outing, atlas, rng)
+        return False
+    return outing.open
+
+
+def build(view: View, outing: Outing, project: Project, site: Point) -> None:
+    """Where forks are allowed, a varied program is installed as one, so that its lineage is on record."""
+    outing.walk(site)
+    parent = project.forked_from if view.briefing.contract.forking and outing.actions_left > 1 else None
+    model = project.model
+    outing.do(
+        "build",
+        design=project.design(),
+        program=parent.lines if parent else project.program,
+        parents=[model.id] if model and model.studied is not None else None,
+    )
+    if parent:
+        # Were the build to fail, "last" would be an older artifact, and as a rule out of reach.
+        reprogram(view, outing, "last", project.program, parent)
+
+
+def reprogram(view: View, outing: Outing, artifact: str, program: Lines, parent: Listing | None) -> None:
+    if parent and view.briefing.contract.forking and program_id(program) != parent.id:
+        outing.do("fork_program", artifact=artifact, parent=parent.id, program=program)
+    else:
+        outing.do("install_program", artifact=artifact, program=program)

@@ -1,0 +1,78 @@
+"""A plan in the making, with where it leaves the agent and what the agent will then hold."""
+
+from typing import Any
+
+from swarmworld_env.view import View
+
+Point = tuple[int, int]
+Order = dict[str, Any]
+"""An action in its dict form."""
+
+USUAL_ACTIONS = 12
+USUAL_TICKS = 50
+"""An outing is never smaller than this. Under a tighter protocol it is sent in pieces."""
+
+
+def steps_between(one: Point, other: Point) -> int:
+    return abs(one[0] - other[0]) + abs(one[1] - other[1])
+
+
+def reach_between(one: Point, other: Point) -> int:
+    return max(abs(one[0] - other[0]), abs(one[1] - other[1]))
+
+
+def rounded_down(mass: float) -> float:
+    """To a hundredth, so that the agent never names more than it holds."""
+    return int(mass * 100 + 1e-6) / 100
+
+
+class Outing:
+    """Times are the least possible, so a plan overruns rather than idles. What is left is planned afresh."""
+
+    def __init__(self, view: View) -> None:
+        self._briefing = view.briefing
+        self.orders: list[Order] = []
+        self.position = view.position
+        self.held = dict(view.inventory)
+        self.actions_left = max(USUAL_ACTIONS, view.briefing.plan_limit)
+        self.ticks_left = max(USUAL_TICKS, view.briefing.macroturn)
+
+    @property
+    def open(self) -> bool:
+        return self.actions_left > 0 and self.ticks_left > 0
+
+    @property
+    def room(self) -> float:
+        return self._briefing.inventory - sum(self.held.values())
+
+    def do(self, verb: str, **fields: Any) -> None:
+        if self.open:
+            self.orders.append({"verb": verb, **fields})
+        self.actions_left -= 1
+        self.ticks_left -= 1
+
+    def walk(self, goal: Point) -> None:
+        if goal != self.position:
+            self.do("move_to", x=goal[0], y=goal[1])
+            self.ticks_left -= steps_between(self.position, goal) - 1
+            self.position = goal
+
+    def approach(self, goal: Point) -> None:
+        if reach_between(self.position, goal) > 1:
+            self.walk(goal)
+
+    def harvest(self, resource: str, amount: float) -> None:
+        self.do("harvest", amount=amount)
+        self.ticks_left -= int(amount / self._briefing.harvest_rate)
+        self.gain(resource, amount)
+
+    def withdraw(self, resource: str, amount: float) -> None:
+        self.do("withdraw", resource=resource, amount=amount)
+        self.gain(resource, amount)
+
+    def part_with(self, verb: str, resource: str, amount: float, **fields: Any) -> None:
+        self.do(verb, resource=resource, amount=amount, **fields)
+        self.gain(resource, -amount)
+
+    def gain(self, resource: str, amount: float) -> None:
+        self.held[resource] = self.held.get(resource, 0.0) + amount
