@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from swarmworld_env.briefing import Briefing
 from swarmworld_env.policies.heuristic.outing import Point, steps_between
+from swarmworld_env.records.designs import Recipe
 from swarmworld_env.view import View
 
 SQUARE = 8  # the side of a square of the agent's map
@@ -54,17 +55,11 @@ class Atlas:
         self._deposits: Deposits | None = None
         self._surveyed: dict[tuple[int, int], None] = {}
         self._terrain_read = -1
-        self.stocks: dict[Point, dict[str, float]] = {}
-        """What is believed to lie in depots."""
 
     def open(self, view: View) -> None:
         """Begin a decision."""
         self._deposits = None
         self._avoided = {at: until for at, until in self._avoided.items() if until > view.tick}
-        if view.briefing.contract.depots:
-            self.stocks.pop(view.position, None)
-            if view.depot:
-                self.stocks[view.position] = dict(view.depot)
 
     def hear(self, view: View, tips: Iterable[Tip]) -> None:
         for tip in tips:
@@ -82,7 +77,6 @@ class Atlas:
         """The place was bare, out of reach or not what it was said to be."""
         self._avoided[at] = tick + REGROWTH_WAIT
         self._hearsay.pop(at, None)
-        self.stocks.pop(at, None)
         self.doubt(at)
 
     def doubt(self, at: Point) -> None:
@@ -146,14 +140,29 @@ class Atlas:
         """The operations that the agent knows a place for."""
         return list(dict.fromkeys(name for station in self._stations.values() for name in station.operations))
 
-    def directions(self, view: View, resources: Iterable[str], operations: Iterable[str | None]) -> list[Tip]:
+    def is_station(self, at: Point) -> bool:
+        return at in self._stations
+
+    def has_depot(self, at: Point) -> bool:
+        return at in self._stations and self._places[self._stations[at].tip[:2]].workspace
+
+    def directions(
+        self, view: View, resources: Iterable[str], operations: Iterable[str | None]
+    ) -> tuple[Tip, ...]:
         """Where the agent would go for these."""
         stations = (self.station(operation, view.position) for operation in operations)
         tips = list(dict.fromkeys(station.tip for station in stations if station))
         for resource in resources:
             if at := self.source(view, resource, view.position, HEARSAY_MASS):
                 tips.append(Tip("resource", resource, at))
-        return tips
+        return tuple(tips)
+
+    def directions_for(self, view: View, recipe: Recipe) -> tuple[Tip, ...]:
+        operations = [*(step.operation for step in recipe.steps), None]
+        return self.directions(view, (part.resource for part in recipe.inputs), operations)
+
+    def landmarks(self, view: View) -> tuple[Tip, ...]:
+        return self.directions(view, self._resources, [*self.operations, None])
 
     def route(self, view: View, start: Point, rng: Random) -> Iterator[Point]:
         """Waypoints that lead through squares not yet seen."""

@@ -11,7 +11,7 @@ from swarmworld_env.policies.heuristic import recipes
 from swarmworld_env.policies.heuristic.atlas import Atlas
 from swarmworld_env.policies.heuristic.controllers import Lines
 from swarmworld_env.policies.heuristic.outing import Outing, Point, rounded_down, steps_between
-from swarmworld_env.policies.heuristic.projects import Project
+from swarmworld_env.policies.heuristic.projects import PATIENCE, Project
 from swarmworld_env.records.designs import MAX_MASS
 from swarmworld_env.records.entries import Listing
 from swarmworld_env.records.programs import program_id
@@ -21,8 +21,6 @@ ENOUGH = 0.7
 """The part of an input that makes another trip for it not worth while."""
 SPARE = 1.3
 """Harvesting takes less time than walking, so a little extra is taken, for repairs and for others."""
-PATIENCE = 2
-"""Setbacks, or fruitless searches, before the agent makes do."""
 
 
 def explore(view: View, outing: Outing, atlas: Atlas, rng: Random) -> None:
@@ -43,31 +41,24 @@ def shortfall(project: Project, outing: Outing) -> dict[str, float]:
 
 
 def gather(view: View, outing: Outing, project: Project, atlas: Atlas) -> bool:
-    """Fetch the lacking inputs, nearest first, from a depot if that is nearer than a deposit."""
-    if project.setbacks > PATIENCE and sum(_portions(project, outing).values()) >= project.mass / 3:
+    """Harvest the lacking inputs, nearest first. Back at a station, or out of patience, half will do."""
+    may_settle = project.setbacks > PATIENCE or atlas.is_station(view.position)
+    if may_settle and sum(_portions(project, outing).values()) >= project.mass / 2:
         return True
-    while outing.open and (lacking := shortfall(project, outing)):
+    while outing.open and outing.room >= 0.1 and (lacking := shortfall(project, outing)):
         start = outing.position
-        options: list[tuple[int, bool, Point, str]] = []
-        for resource, mass in lacking.items():
-            if at := atlas.source(view, resource, start, mass):
-                options.append((steps_between(start, at), True, at, resource))
-            for at, stock in atlas.stocks.items():
-                if stock.get(resource, 0) >= mass / 3:
-                    options.append((steps_between(start, at) // 2, False, at, resource))
-        if not options or outing.room < 0.1:
+        sources = [
+            (at, name) for name, mass in lacking.items() if (at := atlas.source(view, name, start, mass))
+        ]
+        if not sources:
             break
-        _, wild, at, resource = min(options)
-        lying = atlas.deposits(view)[resource].pop(at) if wild else atlas.stocks[at].pop(resource)
+        at, resource = min(sources, key=lambda source: steps_between(start, source[0]))
         extra = max(0.0, outing.room - sum(lacking.values())) / len(lacking)
         wanted = min(lacking[resource] * SPARE, lacking[resource] + extra, outing.room, MAX_MASS)
-        amount = max(0.01, rounded_down(min(wanted, lying)))
         outing.walk(at)
-        if wild:
-            outing.harvest(resource, amount)
+        outing.harvest(resource, max(0.01, rounded_down(min(wanted, atlas.deposits(view)[resource].pop(at)))))
+        if outing.ticks_left < 3 * outing.actions_left:  # time will run out before the actions do
             outing.do("inspect")
-        else:
-            outing.withdraw(resource, amount)
     return outing.open
 
 
@@ -83,8 +74,9 @@ def _portions(project: Project, outing: Outing) -> dict[str, float]:
     return {resource: mass for resource, mass in masses.items() if mass > 0}
 
 
-def formulate(view: View, outing: Outing, project: Project, atlas: Atlas, rng: Random) -> bool:
-    """Mix at the first station and no sooner, when the agent is surest of what it holds."""
+def reach_station(view: View, outing: Outing, project: Project, atlas: Atlas, rng: Random) -> bool:
+    """Go to the first step's station. Steps that the agent knows no place for give way to others."""
+    atlas.read_stations(view)
     workable = atlas.workable()
     if any(operation not in workable for operation, _ in project.formula.steps):
         atlas.read_terrain(view)
@@ -93,13 +85,16 @@ def formulate(view: View, outing: Outing, project: Project, atlas: Atlas, rng: R
         explore(view, outing, atlas, rng)
         return False
     project.formula = recipes.with_operations(project.formula, workable, rng)
-    masses = _portions(project, outing)
-    if sum(masses.values()) < view.briefing.min_recipe_mass:
-        project.setbacks += PATIENCE
-        explore(view, outing, atlas, rng)
-        return False
     if station := atlas.station(project.formula.steps[0][0], outing.position):
         outing.walk(station.tip.at)
+    return outing.open
+
+
+def formulate(view: View, outing: Outing, project: Project) -> bool:
+    masses = _portions(project, outing)
+    if sum(masses.values()) < view.briefing.min_recipe_mass + 0.005:
+        project.setbacks += 3 * PATIENCE + 1
+        return False
     recipe = project.formula.written(masses)
     if project.publications:
         outing.do("combine_design", publications=project.publications, recipe=recipe)

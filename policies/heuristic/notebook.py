@@ -3,15 +3,17 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from swarmworld_env.policies.heuristic.outing import Point
+from swarmworld_env.policies.heuristic.outing import Point, reach_between
 from swarmworld_env.records.designs import Geometry, Recipe
 from swarmworld_env.records.entries import Evidence, Listing, Publication, Services
-from swarmworld_env.view_parts import Artifact
+from swarmworld_env.view import View
 
 SERVICES = Services._fields
 LEADERS = 3
 MATERIALS = 6
 NOTICEABLE = 0.01
+GROWTH = 0.1
+OWN = 6
 
 
 class Material(NamedTuple):
@@ -30,18 +32,22 @@ class Specimen:
     geometry: Geometry
     services: tuple[float, ...] = (0.0,) * len(SERVICES)
     measured: int = -1
+    maturity: float = 0.0
+    alive: bool = True
     recipe: Recipe | None = None
     program: Listing | None = None
     studied: int | None = None  # the tick of the newest evidence
+    inspected: int | None = None
     evidence: str | None = None  # an inspection that the agent may cite
     source: Publication | None = None
 
-    def measure(self, services: tuple[float, ...], tick: int) -> None:
-        """Weather moves every reading, so a new one is averaged with the old."""
-        if tick > self.measured:
-            old = self.services if self.measured >= 0 else services
-            self.services = tuple([(before + now) / 2 for before, now in zip(old, services, strict=True)])
-            self.measured = tick
+    def measure(self, services: tuple[float, ...], maturity: float, tick: int) -> None:
+        """Weather moves every reading, so a new one is averaged with the old, unless it has grown since."""
+        if tick <= self.measured:
+            return
+        if self.measured >= 0 and maturity < self.maturity + GROWTH:
+            services = tuple([(old + new) / 2 for old, new in zip(self.services, services, strict=True)])
+        self.services, self.maturity, self.measured = services, maturity, tick
 
 
 class Notebook:
@@ -53,16 +59,27 @@ class Notebook:
         """For each service, the best artifacts known, best first."""
         self.own: dict[str, Specimen] = {}
 
-    def see(self, artifacts: tuple[Artifact, ...], tick: int) -> None:
+    def see(self, view: View) -> None:
+        """Measure the artifacts in sight that are known or could lead, and rank all afresh."""
         floors = [
             ranked[-1].services[service] if len(ranked) == LEADERS else NOTICEABLE
             for service, ranked in enumerate(self.leaders)
         ]
-        for artifact in artifacts:
+        for artifact in view.artifacts:
             if artifact.id in self.specimens or any(map(float.__gt__, artifact.services, floors)):
-                self._specimen(artifact.id, (artifact.x, artifact.y), artifact.geometry).measure(
-                    artifact.services, tick
-                )
+                specimen = self._specimen(artifact.id, (artifact.x, artifact.y), artifact.geometry)
+                specimen.at = artifact.x, artifact.y  # evidence says only where its author stood
+                specimen.measure(artifact.services, artifact.maturity, view.tick)
+        position, sight = view.position, view.briefing.sight
+        for specimen in self.specimens.values():
+            if specimen.measured < view.tick and reach_between(position, specimen.at) < sight:
+                specimen.alive = False
+        self._rank()
+
+    def lose(self, artifact: str) -> None:
+        """It is gone. Its design is still worth knowing."""
+        if artifact in self.specimens:
+            self.specimens[artifact].alive = False
 
     def _specimen(self, name: str, at: Point, geometry: Geometry) -> Specimen:
         if name not in self.specimens:
@@ -86,7 +103,8 @@ class Notebook:
         if specimen.studied is None or evidence.tick >= specimen.studied:
             specimen.program, specimen.studied = evidence.program or specimen.program, evidence.tick
         if evidence.services:
-            specimen.measure(evidence.services, evidence.tick)
+            specimen.measure(evidence.services, evidence.maturity or 0, evidence.tick)
+            specimen.inspected = max(evidence.tick, specimen.inspected or 0)
             specimen.evidence = citable or specimen.evidence
 
     def _add_material(self, material: Material) -> None:
@@ -98,12 +116,11 @@ class Notebook:
         self.materials.sort(key=lambda known: -known.utility)
         del self.materials[MATERIALS:]
 
-    def keep(self, artifact: str) -> Specimen:
-        """Remember an artifact of the agent's own, however it ranks."""
-        self.own[artifact] = self.specimens[artifact]
-        return self.own[artifact]
+    def keep(self, artifact: str) -> None:
+        """Remember the agent's latest artifacts, however they rank."""
+        self.own = dict([*self.own.items(), (artifact, self.specimens[artifact])][-OWN:])
 
-    def rank(self) -> None:
+    def _rank(self) -> None:
         """Work out the leaders, and forget the rest."""
         specimens = self.specimens.values()
         self.leaders = [
@@ -119,6 +136,10 @@ class Notebook:
     def best(self, service: int) -> float:
         ranked = self.leaders[service]
         return ranked[0].services[service] if ranked else 0.0
+
+    def coverage(self, service: int) -> float:
+        """The best that is still being supplied, as far as the agent knows."""
+        return next((leader.services[service] for leader in self.leaders[service] if leader.alive), 0.0)
 
     def standing(self, services: tuple[float, ...]) -> float:
         """How near an artifact comes to the best known, in the service where it comes nearest."""

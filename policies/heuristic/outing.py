@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from swarmworld_env.engine.constants import GRAMS, REPAIR_MASS
 from swarmworld_env.view import View
 
 Point = tuple[int, int]
@@ -34,6 +35,8 @@ class Outing:
         self.orders: list[Order] = []
         self.position = view.position
         self.held = dict(view.inventory)
+        self.harvested = False
+        """If so, `held` is a hope: somebody else may get to the deposit first."""
         self.actions_left = max(USUAL_ACTIONS, view.briefing.plan_limit)
         self.ticks_left = max(USUAL_TICKS, view.briefing.macroturn)
 
@@ -63,6 +66,7 @@ class Outing:
 
     def harvest(self, resource: str, amount: float) -> None:
         self.do("harvest", amount=amount)
+        self.harvested = True
         self.ticks_left -= int(amount / self._briefing.harvest_rate)
         self.gain(resource, amount)
 
@@ -73,6 +77,12 @@ class Outing:
     def part_with(self, verb: str, resource: str, amount: float, **fields: Any) -> None:
         self.do(verb, resource=resource, amount=amount, **fields)
         self.gain(resource, -amount)
+
+    def repair(self, artifact: str) -> None:
+        self.do("repair", artifact=artifact)
+        plentiful = max(self.held, key=self.held.__getitem__, default=None)
+        if plentiful and self.held[plentiful] >= REPAIR_MASS / GRAMS:
+            self.gain(plentiful, -REPAIR_MASS / GRAMS)
 
     def gain(self, resource: str, amount: float) -> None:
         self.held[resource] = self.held.get(resource, 0.0) + amount

@@ -16,6 +16,8 @@ from swarmworld_env.records.entries import Listing, Publication
 T = TypeVar("T")
 Shape = dict[str, float]
 
+PATIENCE = 2
+"""Setbacks, or fruitless searches, before the agent makes do."""
 FRESH_START = 0.12
 """The chance of ignoring what is known, for each of the recipe, the shape and the controller."""
 _PROPORTIONS = tuple(name for name in Geometry.model_fields if name not in ("layers", "surface_area"))
@@ -28,16 +30,21 @@ class Project:
     mass: float
     publications: list[str]
     """Those that the recipe combines, if any."""
-    missing: list[str]
-    """Inputs of the recipe that it is based on, which the agent knew no source of."""
     shape: Shape
     program: controllers.Lines
     forked_from: Listing | None
     model: Specimen | None
     site: Point | None = None
-    claimed: bool = False
     setbacks: int = 0
     searches: int = 0
+
+    @property
+    def hopeless(self) -> bool:
+        return self.setbacks > 3 * PATIENCE
+
+    @property
+    def inspiration(self) -> str:
+        return f"a variation on {self.model.id}" if self.model else "a first guess"
 
     def design(self) -> dict[str, Any]:
         service, layers, area = (
@@ -51,15 +58,20 @@ class Project:
             "name": f"{mix[:70]} {service}",
             "claimed_function": service,
             "architecture": f"{layers} layers over an area of {area}",
-            "inspirations": f"a variation on {self.model.id}" if self.model else "a first guess",
+            "inspirations": self.inspiration,
             "predicted_effects": f"{service} above {expected or 0:.2f}",
             "geometry": dict(self.shape),
         }
 
-    def shrink(self) -> None:
-        """The batch was too small for the shape."""
-        self.shape["layers"] = max(1, round(self.shape["layers"] * 0.7))
-        self.shape["surface_area"] = max(MIN_AREA, round(self.shape["surface_area"] * 0.7, 2))
+    def suffer(self, failure: str) -> None:
+        """Take in the code of an action that failed."""
+        if failure in ("no_path", "nothing_here", "not_held", "no_such_station"):
+            self.setbacks += 1
+        if failure in ("no_path", "occupied", "blocked"):
+            self.site = None
+        elif failure == "too_thin":
+            self.shape["layers"] = max(1, round(self.shape["layers"] * 0.7))
+            self.shape["surface_area"] = max(MIN_AREA, round(self.shape["surface_area"] * 0.7, 2))
 
 
 def favoured(ranked: Sequence[T], rng: Random) -> T:
@@ -70,7 +82,7 @@ def favoured(ranked: Sequence[T], rng: Random) -> T:
 def neglected_service(notebook: Notebook, claims: Sequence[str], rng: Random) -> str:
     """Favour services whose best known artifact is weak, and which few others say that they work on."""
     weights = [
-        1 / (0.1 + notebook.best(index)) / (1 + claims.count(service))
+        1 / (0.1 + notebook.coverage(index)) / (1 + claims.count(service))
         for index, service in enumerate(SERVICES)
     ]
     return rng.choices(SERVICES, weights)[0]
@@ -150,7 +162,6 @@ def conceive(
         recipes.with_resources(formula, resources, rng),
         mass,
         publications,
-        [resource for resource in formula.shares if resource not in resources],
         _shape(model, rng),
         *controller(service, notebook, briefing, rng),
         model,

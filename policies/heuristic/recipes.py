@@ -85,6 +85,11 @@ def cross(one: Formula, other: Formula, rng: Random) -> Formula:
     return _balanced(weights, one.steps[:cut] + other.steps[cut:])
 
 
+def using_up(formula: Formula, resource: str) -> Formula:
+    """Make a resource that fills the agent's inventory a main input."""
+    return _balanced(formula.shares | {resource: max(0.6, formula.shares.get(resource, 0))}, formula.steps)
+
+
 def with_resources(formula: Formula, resources: Sequence[str], rng: Random) -> Formula:
     """Put something that the agent can get in the place of each input that it cannot."""
     weights: dict[str, float] = {}
