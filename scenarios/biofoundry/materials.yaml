@@ -101,4 +101,4 @@ utility: >-
   0.7 * max(stiffness, toughness, permeability, adhesion, healing, responsiveness, degradation)
   + 0.2 * second(stiffness, toughness, permeability, adhesion, healing, responsiveness, degradation)
   + 0.1 * quality
-utility_gate: 0.26
+utility_gate: 0.27

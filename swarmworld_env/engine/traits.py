@@ -43,45 +43,50 @@ def saturate(amount: float, half: float) -> float:
 
 
 @rule
-def full_mass(geometry: Array) -> float:
-    """The mass that fills this geometry."""
+def _detail(geometry: Array) -> float:
     detail = 0.0
     for channel in range(Channel.CHANNEL_DENSITY.value, CHANNELS):
         detail += geometry[channel]
-    sheet = k.SHELL_MASS + k.LAYER_MASS * geometry[Channel.LAYERS.value]
-    return float(geometry[Channel.SURFACE_AREA.value] * sheet * (1.0 + k.DETAIL_MASS * detail))
+    return detail
 
 
 @rule
-def _suit(weight: float, value: float) -> float:
+def full_mass(geometry: Array) -> float:
+    """The mass that fills this geometry."""
+    sheet = k.SHELL_MASS + k.LAYER_MASS * geometry[Channel.LAYERS.value]
+    return float(geometry[Channel.SURFACE_AREA.value] * sheet * (1.0 + k.DETAIL_MASS * _detail(geometry)))
+
+
+@rule
+def _shape_suits(weight: float, value: float) -> float:
+    """Curved, so that a rough guess does fairly well and the best shape is a compromise."""
+    return 1.0 - weight * (1.0 - value) * (1.0 - value) if weight > 0 else 1.0 + weight * value * value
+
+
+@rule
+def _material_suits(weight: float, value: float) -> float:
     return 1.0 - weight * (1.0 - value) if weight > 0 else 1.0 + weight * value
 
 
 @rule
 def derive_traits(body: Body, traits: Traits) -> None:
-    mass, area = body.mass / GRAMS, body.geometry[Channel.SURFACE_AREA.value]
-    traits.fill = min(1.0, mass / full_mass(body.geometry))
-    traits.size = math.sqrt(area / MAX_AREA)
+    mass, geometry, properties = body.mass / GRAMS, body.geometry, body.properties
+    traits.fill = min(1.0, mass / full_mass(geometry))
+    traits.size = math.sqrt(geometry[Channel.SURFACE_AREA.value] / MAX_AREA)
     traits.water_capacity = k.WATER_PER_MASS * mass
     traits.reserve_capacity = k.RESERVE_PER_MASS * mass
     traits.fragility = (
-        (k.BASE_FRAGILITY + body.properties[Property.DEGRADATION.value])
-        * (1.0 - k.TOUGHNESS_SHIELD * body.properties[Property.TOUGHNESS.value])
-        * (0.5 + traits.size)
+        (k.BASE_FRAGILITY + properties[Property.DEGRADATION.value])
+        * (1.0 - k.TOUGHNESS_SHIELD * properties[Property.TOUGHNESS.value])
+        * (k.BASE_EXPOSURE + traits.size + k.DETAIL_EXPOSURE * _detail(geometry))
         * (2.0 - traits.fill)
     )
-    summed = 0.0
     for service in range(SERVICES):
-        fit = _suit(k.GEOMETRY_FIT[service, 0], body.geometry[Channel.LAYERS.value] / MAX_LAYERS)
-        fit *= _suit(k.GEOMETRY_FIT[service, 1], traits.size)
+        shape, fit = k.GEOMETRY_FIT[service], k.APTITUDE_GAIN
+        fit *= _shape_suits(shape[Channel.LAYERS.value], geometry[Channel.LAYERS.value] / MAX_LAYERS)
+        fit *= _shape_suits(shape[Channel.SURFACE_AREA.value], traits.size)
         for channel in range(Channel.CHANNEL_DENSITY.value, CHANNELS):
-            fit *= _suit(k.GEOMETRY_FIT[service, channel], body.geometry[channel])
+            fit *= _shape_suits(shape[channel], geometry[channel])
         for slot in range(constants.PROPERTIES):
-            fit *= _suit(k.MATERIAL_FIT[service, slot], body.properties[slot])
-        traits.aptitudes[service] = fit
-        summed += fit
-    for service in range(SERVICES):
-        # Services compete for one surface, so a specialist does better than a generalist at its own.
-        fit = traits.aptitudes[service]
-        focused = k.APTITUDE_GAIN * fit * (1.0 - k.FOCUS + k.FOCUS * fit / summed)
-        traits.aptitudes[service] = traits.fill * focused / math.sqrt(1.0 + focused * focused)
+            fit *= _material_suits(k.MATERIAL_FIT[service, slot], properties[slot])
+        traits.aptitudes[service] = traits.fill * fit / math.sqrt(1.0 + fit * fit)
