@@ -1,6 +1,9 @@
 """From whatever a policy sends, through the schema, to the engine's action rows."""
 
 import json
+import struct
+from collections import Counter
+from collections.abc import Collection
 from typing import Any
 
 import numpy as np
@@ -8,6 +11,7 @@ import numpy as np
 from swarmworld_env.actions import Plan
 from swarmworld_env.documents import echo, validate
 from swarmworld_env.engine.codes import LAST, NOBODY, UNKNOWN, Direction
+from swarmworld_env.engine.constants import RESOURCES
 from swarmworld_env.engine.programs import fingerprint_of
 from swarmworld_env.engine.schema import Array, dtype_of
 from swarmworld_env.engine.setup import Settings, grams
@@ -22,30 +26,49 @@ MAX_PLAN_TEXT = 1 << 20
 SHORT_ID = 8
 
 _ACTION = dtype_of(Action)
-_BLANK_COMMAND = dict.fromkeys(dtype_of(Command).names or (), 0) | {"to": NOBODY}
+_COMMAND_FIELDS = [name for name in dtype_of(Command).names or () if name != "padding"]
+_COMMAND = struct.Struct("".join(dtype_of(Command)[name].char for name in _COMMAND_FIELDS))
+_BLANK_COMMAND = dict.fromkeys(_COMMAND_FIELDS, 0) | {"to": NOBODY}
 _DIRECTIONS = {direction.name.lower(): int(direction) for direction in Direction}
 _CITED = {"evidence": ("evidence", "test"), "publications": ("publication",), "parents": ("artifact",)}
+
+
+def _places(dtype: np.dtype[Any], start: int = 0) -> dict[str, tuple[int, str]]:
+    """Each field's offset and `struct` code."""
+    return {name: (start + field[1], field[0].base.char) for name, field in (dtype.fields or {}).items()}
+
+
+_PLACES = _places(_ACTION) | _places(_ACTION["recipe"], _places(_ACTION)["recipe"][0])
+
+
+def _write(rows: bytearray, start: int, field: str, values: Collection[float]) -> None:
+    """Fill the start of one of a row's fields. numpy takes several times as long to do so."""
+    offset, code = _PLACES[field]
+    struct.pack_into(f"{len(values)}{code}", rows, start + offset, *values)
 
 
 def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     mapping = dict(pairs)
     if len(mapping) < len(pairs):
-        keys = [key for key, _ in pairs]
-        raise ValueError(f"repeated key {echo(max(mapping, key=keys.count if len(keys) < 100 else len))}")
+        ((repeated, _),) = Counter(key for key, _ in pairs).most_common(1)
+        raise ValueError(f"repeated key {echo(repeated)}")
     return mapping
+
+
+def read_json(sent: str | bytes) -> Any:
+    """A plan's JSON text as values, not yet validated."""
+    if len(sent) > MAX_PLAN_TEXT:
+        raise InputError(f"invalid plan: longer than the limit of {MAX_PLAN_TEXT:,} characters")
+    try:
+        text = sent.removeprefix("\ufeff") if isinstance(sent, str) else sent
+        return json.loads(text, object_pairs_hook=_without_repeats)
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"invalid plan: not valid JSON: {error}") from None
 
 
 def parse_plan(sent: object) -> Plan:
     """A `Plan` from one, or from its dict or JSON form."""
-    if isinstance(sent, str | bytes):
-        if len(sent) > MAX_PLAN_TEXT:
-            raise InputError(f"invalid plan: longer than the limit of {MAX_PLAN_TEXT:,} characters")
-        try:
-            text = sent.removeprefix("\ufeff") if isinstance(sent, str) else sent
-            sent = json.loads(text, object_pairs_hook=_without_repeats)
-        except (ValueError, RecursionError) as error:
-            raise InputError(f"invalid plan: not valid JSON: {error}") from None
-    return validate(Plan, sent, "invalid plan")
+    return validate(Plan, read_json(sent) if isinstance(sent, str | bytes) else sent, "invalid plan")
 
 
 class Encoder:
@@ -63,26 +86,24 @@ class Encoder:
             raise InputError(
                 f"invalid plan: {len(plan.plan)} actions, past the limit of {self.settings.plan_limit}"
             )
-        rows, commands = np.zeros(len(plan.plan), _ACTION), []
+        rows = bytearray(len(plan.plan) * _ACTION.itemsize)
         for place, action in enumerate(plan.plan):
             try:
-                commands.append(self._encode(vars(action), rows, place))
+                self._encode(action.__dict__, rows, place * _ACTION.itemsize)
             except InputError as error:
                 raise InputError(f"invalid plan: plan[{place}]: {error}") from None
-        if commands:
-            rows["command"] = commands
-        return rows
+        return np.frombuffer(rows, _ACTION)
 
-    def _encode(self, action: dict[str, Any], rows: Array, place: int) -> tuple[int, ...]:
+    def _encode(self, action: dict[str, Any], rows: bytearray, start: int) -> None:
         command = _BLANK_COMMAND.copy()
         for key, value in action.items():
-            if value is None or key == "text":
+            if value is None:
                 continue
             if key == "verb":
                 if value not in self.verbs:
                     raise InputError(f"the verb {value} is not permitted in this world")
                 command[key] = self.verbs[value]
-            elif key in ("x", "y"):
+            elif key == "x" or key == "y":
                 command[key] = value
             elif key == "amount":
                 command[key] = grams(value)
@@ -101,40 +122,38 @@ class Encoder:
             elif key == "parent":
                 command[key] = self._parent(value)
             elif key == "recipe":
-                self._recipe(value, rows["recipe"], place)
+                self._recipe(value, rows, start)
             elif key == "design":
-                rows["geometry"][place] = tuple(vars(value.geometry).values())
+                _write(rows, start, "geometry", value.geometry.__dict__.values())
                 command["described"] = value.described
             elif key == "program":
-                code = np.array(self.assembler.assemble(value))
-                rows["code"][place, : len(code)], rows["constants"][place, : len(code)] = (
-                    code[:, :4],
-                    code[:, 4],
-                )
-                command["instructions"] = len(code)
-                name = program_id(value)
-                self._programs.setdefault(name[:SHORT_ID], {})[name] = value
-            else:
-                rows["cited"][place, : len(value)] = [parse_id(one, *_CITED[key]) for one in value]
+                self._program(value, rows, start)
+                command["instructions"] = len(value)
+            elif key in _CITED:
+                _write(rows, start, "cited", [parse_id(one, *_CITED[key]) for one in value])
                 command["citations"] = len(value)
-        return tuple(command.values())
+        _COMMAND.pack_into(rows, start + _PLACES["command"][0], *command.values())
 
     def _resource(self, name: str) -> int:
         if code := self.scenario.resources.code(name):
             return code
         raise InputError(f"{echo(name)} is no resource")
 
-    def _recipe(self, recipe: Recipe, rows: Array, place: int) -> None:
+    def _recipe(self, recipe: Recipe, rows: bytearray, start: int) -> None:
         masses = {self._resource(part.resource): grams(part.mass) for part in recipe.inputs}
         if len(masses) < len(recipe.inputs):
             raise InputError("a recipe names one resource twice")
-        steps = len(recipe.steps)
-        rows["masses"][place] = [masses.get(code, 0) for code in range(len(self.scenario.resources))]
-        rows["steps"][place] = steps
-        rows["operations"][place, :steps] = [
-            self.scenario.operations.code(step.operation) for step in recipe.steps
-        ]
-        rows["intensities"][place, :steps] = [step.intensity for step in recipe.steps]
+        _write(rows, start, "masses", [masses.get(code, 0) for code in range(RESOURCES)])
+        _write(rows, start, "steps", [len(recipe.steps)])
+        _write(rows, start, "operations", [self.scenario.operations.code(s.operation) for s in recipe.steps])
+        _write(rows, start, "intensities", [step.intensity for step in recipe.steps])
+
+    def _program(self, lines: tuple[str, ...], rows: bytearray, start: int) -> None:
+        code = self.assembler.assemble(lines)
+        _write(rows, start, "code", [part for instruction in code for part in instruction[:4]])
+        _write(rows, start, "constants", [instruction[4] for instruction in code])
+        name = program_id(lines)
+        self._programs.setdefault(name[:SHORT_ID], {})[name] = lines
 
     def _parent(self, name: str) -> int:
         """The fingerprint of a program seen in some plan. The engine judges whether this agent knows it."""

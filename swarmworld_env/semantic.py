@@ -12,13 +12,15 @@ from swarmworld_env.briefing import brief
 from swarmworld_env.config import Config
 from swarmworld_env.encoding import Encoder, parse_plan
 from swarmworld_env.engine.codes import NONE
-from swarmworld_env.engine.schedule import action_id
+from swarmworld_env.engine.schedule import action_id, submit
 from swarmworld_env.engine.schema import Array
 from swarmworld_env.environment import ByAgent, SwarmWorld
 from swarmworld_env.errors import InputError
 from swarmworld_env.scenarios import Scenario
 from swarmworld_env.spaces import PlanSpace, ViewSpace
 from swarmworld_env.view import View
+
+_WAIT = Plan(plan=())
 
 
 class SemanticSwarmWorld(SwarmWorld):
@@ -81,22 +83,19 @@ class SemanticSwarmWorld(SwarmWorld):
 
     def _queue(self, agent: str, decision: Decision, rows: Array | None) -> None:
         """A failed decision queues nothing in place of the old plan, so the agent waits."""
-        index, tables, limit = self._indices[agent], self.simulation.tables, self.config.plan_limit
-        world, row = self.simulation.place(index)
+        index, simulation = self._indices[agent], self._simulation
+        plan: Plan = decision.plan or _WAIT
+        submit(
+            simulation.worlds, *simulation.place(index), self._encoder.encode(plan) if rows is None else rows
+        )
         self._errors[agent] = decision.failure
-        if rows is None:
-            self._decisions["failed_decisions"] += 1
-            self._plans[agent], tables["agents"]["incoming"][world, row] = (), 0
-            return
-        plan: Plan = decision.plan
-        tables["queue"][world, row * limit : row * limit + len(rows)].view(np.uint8)[:] = rows.view(np.uint8)
-        tables["agents"]["incoming"][world, row] = len(rows)
+        self._decisions["failed_decisions"] += rows is None
         self._plans[agent] = plan.plan
         if plan.research_state is not None:
             self._research[agent] = plan.research_state
-        first = action_id(index, self.tick // self.config.macroturn * limit)
+        first = action_id(index, simulation.tick // self.config.macroturn * self.config.plan_limit)
         for code, action in enumerate(plan.plan, first):
-            fields = vars(action)
+            fields = action.__dict__
             if written := fields.get("text") or fields.get("design") or fields.get("recipe"):
                 self._records.authored[code] = written
 

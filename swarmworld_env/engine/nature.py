@@ -30,7 +30,9 @@ def _set_daylight(world: World, field: int, limits: FieldRule) -> None:
     values, level = world.fields[field], world.daylight[world.header.tick, field]
     if limits.account >= 0:
         for cell in range(len(values)):
-            world.header.ledger[limits.account, Flow.SOURCES.value] += float(level) - float(values[cell])
+            world.header.ledger[limits.account, Flow.SOURCES.value] += np.float64(level) - np.float64(
+                values[cell]
+            )
     for cell in range(len(values)):
         values[cell] = level
 
@@ -127,8 +129,8 @@ def disturb(world: World, strike: Strike) -> None:
 
 @rule
 def _push(world: World, field: int, cell: int, amount: float) -> None:
-    limits, before = world.field_rules[field], float(world.fields[field, cell])
+    limits, before = world.field_rules[field], np.float64(world.fields[field, cell])
     world.fields[field, cell] = min(limits.high, max(limits.low, before + amount))
     if limits.account >= 0:
-        change = float(world.fields[field, cell]) - before
+        change = np.float64(world.fields[field, cell]) - before
         world.header.ledger[limits.account, Flow.DISTURBANCE.value] += change

@@ -1,7 +1,9 @@
 """When agents plan, and the ids of what they plan."""
 
-from swarmworld_env.engine.jit import rule
-from swarmworld_env.engine.state import Agent, Rules
+from swarmworld_env.engine.jit import kernel, rule
+from swarmworld_env.engine.schema import Table
+from swarmworld_env.engine.state import Action, Agent, Rules
+from swarmworld_env.engine.world import Worlds, world_at
 
 SERIAL_BITS = 32
 
@@ -20,6 +22,15 @@ def action_id(index: int, serial: int) -> int:
 def first_serial(agent: Agent, rules: Rules) -> int:
     """The serial of the first action in the agent's queue."""
     return int(agent.period) * int(rules.plan_limit) + int(agent.spent) - int(agent.length)
+
+
+@kernel
+def submit(worlds: Worlds, index: int, row: int, plan: Table[Action]) -> None:
+    """Hand an agent a plan, which the next tick commits."""
+    world = world_at(worlds, index)
+    for place in range(len(plan)):
+        world.queue[row * int(world.rules.plan_limit) + place] = plan[place]
+    world.agents[row].incoming = len(plan)
 
 
 @rule

@@ -29,6 +29,14 @@ class Table(Protocol[T]):
     def __len__(self) -> int: ...
 
 
+class _Record(np.record):
+    """A row in the interpreter. Its fields come before numpy's own attributes, such as `size` and `item`."""
+
+    def __getattribute__(self, name: str) -> Any:
+        is_field = name in np.void.__getattribute__(self, "dtype").fields
+        return self[name] if is_field else super().__getattribute__(name)
+
+
 @cache
 def dtype_of(row_type: type[Row]) -> np.dtype[Any]:
     """The record dtype. Padding is a named field, since numpy leaves unnamed padding undefined in copies."""
@@ -42,7 +50,7 @@ def dtype_of(row_type: type[Row]) -> np.dtype[Any]:
     fields.sort(key=lambda field: -_alignment(field[1]))
     if spare := -sum(dtype.itemsize for _, dtype in fields) % _alignment(fields[0][1]):
         fields.append(("padding", np.dtype(("u1", (spare,)))))
-    return np.dtype((np.record, fields))
+    return np.dtype((_Record, fields))
 
 
 def _alignment(dtype: np.dtype[Any]) -> int:

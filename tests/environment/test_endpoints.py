@@ -81,7 +81,7 @@ def test_the_assay_brings_its_own_weather():
     )
     evaluation = evaluate_frozen(stormy.freeze())
     areas = [result.resilience_auc for result in evaluation.per_seed]
-    assert len(set(areas)) == 8
+    assert min(areas) < 0.95 * max(areas)
     assert evaluation.resilience_auc == pytest.approx(np.mean(areas))
     assert evaluation.resilience_auc < evaluate_frozen(calm.freeze()).resilience_auc
     assert evaluate_frozen(stormy.freeze(), seeds=[9203]).resilience_auc == areas[2]
