@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from swarmworld_env.config import Config
     from swarmworld_env.engine.contract import Contract
     from swarmworld_env.errors import InputError
-    from swarmworld_env.factory import env, parallel_env
+    from swarmworld_env.factory import env, parallel_env, single_agent_env, vector_env
     from swarmworld_env.portfolio import Portfolio
     from swarmworld_env.records.programs import program_id
     from swarmworld_env.view import View
@@ -28,6 +28,8 @@ _HOMES = {
     "env": "factory",
     "parallel_env": "factory",
     "program_id": "records.programs",
+    "single_agent_env": "factory",
+    "vector_env": "factory",
 }
 __all__ = [
     "Config",
@@ -41,6 +43,8 @@ __all__ = [
     "env",
     "parallel_env",
     "program_id",
+    "single_agent_env",
+    "vector_env",
 ]
 
 

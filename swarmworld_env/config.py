@@ -17,6 +17,7 @@ MAX_TICKS = 1_000_000
 MAX_SIDE = 2048
 MAX_CELLS = 64_000_000
 MAX_QUEUED = 4_000_000
+REWARDS = ("portfolio", "individual", "shaped")
 
 
 def _not_a_truth_value(value: object) -> object:
@@ -58,8 +59,13 @@ class Config(BaseModel):
     )
     disturbance_intensity: Real = Field(0.48, ge=0, le=1, description="Strength at a disturbance's centre.")
     energy: bool = Field(False, description="Actions cost energy, which `metabolize` restores.")
-    interface: Annotated[Literal["semantic"], Word] = Field("semantic", description="Views and plans.")
-    reward: Literal["portfolio"] | Callable[..., Any] = Field("portfolio", description="What `step` rewards.")
+    interface: Annotated[Literal["semantic", "numeric"], Word] = Field(
+        "semantic", description="Views and plans, or arrays in and out."
+    )
+    flatten: bool = Field(False, description="A numeric observation is one Box, not a Dict of three.")
+    reward: Literal["portfolio", "individual", "shaped"] | Callable[..., Any] = Field(
+        "portfolio", description="What `step` rewards: a name, or a function of `rewards.Signals`."
+    )
     render_mode: Literal["rgb_array", "human", "ansi"] | None = Field(
         None, description="`render` gives a frame, shows a window or gives coloured text."
     )
@@ -79,6 +85,21 @@ class Config(BaseModel):
         if not isinstance(value, str) or _as_typed(value) not in CONTRACTS:
             raise ValueError(f"unknown condition {echo(value)}{hint(value, CONTRACTS)}")
         return _as_typed(value)
+
+    @field_validator("reward", mode="before")
+    @classmethod
+    def _named_or_callable(cls, value: object) -> object:
+        if callable(value):
+            return value
+        if not isinstance(value, str) or _as_typed(value) not in REWARDS:
+            raise ValueError(f"unknown reward {echo(value)}{hint(value, REWARDS)}")
+        return _as_typed(value)
+
+    @model_validator(mode="after")
+    def _flattens_arrays_only(self) -> Self:
+        if self.flatten and self.interface != "numeric":
+            raise ValueError('flatten=True needs interface="numeric"')
+        return self
 
     @model_validator(mode="after")
     def _fits_in_memory(self) -> Self:
@@ -121,6 +142,17 @@ class Config(BaseModel):
     @property
     def condition_name(self) -> str:
         return "custom" if isinstance(self.condition, Contract) else self.condition
+
+    @property
+    def protocol(self) -> str:
+        """How agents get to act. Scores compare like with like only under one protocol.
+
+        With one action to a macroturn, the two interfaces have the same.
+        """
+        if self.plan_limit == 1:
+            return f"1 action per {self.macroturn} ticks" if self.macroturn > 1 else "1 action per tick"
+        given = "as one plan" if self.interface == "semantic" else "one at a time"
+        return f"{self.plan_limit} actions per {self.macroturn} ticks, {given}"
 
     def settings(self) -> Settings:
         return Settings(

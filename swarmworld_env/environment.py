@@ -23,6 +23,7 @@ from swarmworld_env.portfolio import Portfolio
 from swarmworld_env.records.archive import Records
 from swarmworld_env.records.ids import agent_name
 from swarmworld_env.render.renderer import Renderer
+from swarmworld_env.rewards import Paymaster
 from swarmworld_env.scenarios import Scenario, load_scenario
 from swarmworld_env.summary import Summary, summarize
 
@@ -38,8 +39,26 @@ def check_seed(seed: object) -> int:
     return int(seed)
 
 
+class WorldSeeds:
+    """The seeds of one environment's episodes."""
+
+    def __init__(self) -> None:
+        self._stream: np.random.Generator | None = None
+        self._last: int | None = None
+
+    def next(self, seed: int | None = None) -> int:
+        """The seed given, which also restarts the stream. Without one, a different one from the stream."""
+        if seed is not None or self._stream is None:
+            self._stream = np.random.default_rng(None if seed is None else check_seed(seed))
+        while seed is None:
+            drawn = int(self._stream.integers(TRAINING_SEEDS))
+            seed = None if drawn == self._last else drawn
+        self._last = int(seed)
+        return self._last
+
+
 class SwarmWorld(ParallelEnv):  # type: ignore[misc]
-    """One step is one tick. An interface adds spaces, `due_agents`, `_begin`, `_submit` and `_observe`."""
+    """One step is one tick. An interface adds spaces, `due_agents`, `_begin`, `_advance` and `_observe`."""
 
     metadata: ClassVar[dict[str, Any]] = {
         "name": f"swarmworld_v{REVISION}",
@@ -58,7 +77,8 @@ class SwarmWorld(ParallelEnv):  # type: ignore[misc]
         self.agents: list[str] = []
         self.world_seed: int | None = None
         self._indices = {agent: index for index, agent in enumerate(self.possible_agents)}
-        self._seeds: np.random.Generator | None = None
+        self._nobody = dict.fromkeys(self.possible_agents, False)
+        self._seeds = WorldSeeds()
         self._decisions: Counter[str] = Counter()
 
     @property
@@ -94,14 +114,11 @@ class SwarmWorld(ParallelEnv):  # type: ignore[misc]
         self, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[ByAgent, ByAgent]:
         """Start the world of this seed. Without one, draw another from the stream of the last seed given."""
-        if seed is not None or self._seeds is None:
-            self._seeds = np.random.default_rng(None if seed is None else check_seed(seed))
-        while seed is None:
-            drawn = int(self._seeds.integers(TRAINING_SEEDS))
-            seed = None if drawn == self.world_seed else drawn
-        self._simulation = Simulation.generate(self.scenario, self.settings, [int(seed)])
-        self.world_seed = int(seed)
+        seed = self._seeds.next(seed)
+        self._simulation = Simulation.generate(self.scenario, self.settings, [seed])
+        self.world_seed = seed
         self._records = Records(self._simulation)
+        self._paymaster = Paymaster(self._simulation, self.config.reward)
         self._decisions = Counter()
         self.agents = self.possible_agents.copy()
         self._begin()
@@ -110,26 +127,25 @@ class SwarmWorld(ParallelEnv):  # type: ignore[misc]
         return self._observe()
 
     def step(self, actions: Mapping[str, Any]) -> tuple[ByAgent, ByAgent, ByAgent, ByAgent, ByAgent]:
-        simulation, agents = self.simulation, self.possible_agents
+        simulation = self.simulation
         if not self.agents:
             raise InputError("the episode is over; call reset() to start another")
         if not isinstance(actions, Mapping):
             raise InputError(f"actions should be a dict keyed by agent, got {echo(actions)}")
-        self._submit(actions)
-        simulation.advance()
+        self._advance(actions)
         over = simulation.tick >= self.config.max_cycles
         if over:
             self.agents = []
         if self.render_mode == "human":
             self.render()
         observations, infos = self._observe()
-        return observations, self._rewards(), dict.fromkeys(agents, False), dict.fromkeys(agents, over), infos
+        truncations = dict.fromkeys(self._nobody, True) if over else self._nobody.copy()
+        return observations, self._rewards(), self._nobody.copy(), truncations, infos
 
     def _rewards(self) -> dict[str, float]:
-        earned = self.simulation.tables["header"]["score"]["resilience"] / self.config.max_cycles
-        if len(earned) == 1:
-            return dict.fromkeys(self.possible_agents, earned.item())
-        return dict(zip(self.possible_agents, earned.tolist(), strict=True))
+        if self.config.reward == "portfolio" and self._simulation.count == 1:
+            return dict.fromkeys(self._indices, self._paymaster.shared(self.config.max_cycles))
+        return dict(zip(self._indices, self._paymaster.pay(self.config.max_cycles).tolist(), strict=True))
 
     def _check_agents(self, agents: Mapping[str, Any]) -> None:
         if not agents.keys() <= self._indices.keys():
@@ -141,7 +157,8 @@ class SwarmWorld(ParallelEnv):  # type: ignore[misc]
     def _begin(self) -> None:
         raise NotImplementedError
 
-    def _submit(self, actions: Mapping[str, Any]) -> None:
+    def _advance(self, actions: Mapping[str, Any]) -> None:
+        """Check the actions, queue them and run one tick."""
         raise NotImplementedError
 
     def _observe(self) -> tuple[ByAgent, ByAgent]:

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from gymnasium.vector import AutoresetMode
 from pettingzoo.utils.conversions import parallel_to_aec_wrapper
 from pettingzoo.utils.wrappers import OrderEnforcingWrapper
 
@@ -9,6 +10,8 @@ from swarmworld_env.config import Config
 from swarmworld_env.documents import echo
 from swarmworld_env.environment import SwarmWorld
 from swarmworld_env.errors import InputError
+from swarmworld_env.numeric import NumericSwarmWorld, SingleAgentSwarmWorld, VectorSwarmWorld
+from swarmworld_env.registration import RL_PRESET
 from swarmworld_env.scenarios import Scenario
 from swarmworld_env.semantic import SemanticSwarmWorld
 
@@ -25,7 +28,32 @@ def resolve(config: Config | None, options: dict[str, Any]) -> tuple[Config, Sce
 
 def parallel_env(config: Config | None = None, **options: Any) -> SwarmWorld:
     """A PettingZoo parallel environment. The options are the fields of `Config`."""
-    return SemanticSwarmWorld(*resolve(config, options))
+    config, scenario = resolve(config, options)
+    return (NumericSwarmWorld if config.interface == "numeric" else SemanticSwarmWorld)(config, scenario)
+
+
+def vector_env(
+    config: Config | None = None,
+    *,
+    num_worlds: int = 1,
+    threads: int | None = None,
+    autoreset_mode: AutoresetMode | str = AutoresetMode.NEXT_STEP,
+    **options: Any,
+) -> VectorSwarmWorld:
+    """Many numeric worlds in one Gymnasium `VectorEnv`, on all cores unless `threads` says otherwise."""
+    config, scenario = resolve(config, {"interface": "numeric", **options})
+    return VectorSwarmWorld(config, scenario, num_worlds, threads, autoreset_mode)
+
+
+def single_agent_env(others: Any = None, **options: Any) -> SingleAgentSwarmWorld:
+    """A Gymnasium environment. By default the agent is alone and acts on every tick."""
+    world = parallel_env(**{**RL_PRESET, "n_agents": 1, **options})
+    if not isinstance(world, NumericSwarmWorld):
+        raise InputError('the single-agent environment is numeric only; leave out interface="semantic"')
+    return SingleAgentSwarmWorld(world, others)
+
+
+single_agent_env.metadata = SingleAgentSwarmWorld.metadata  # type: ignore[attr-defined]  # for gymnasium.make
 
 
 class _TurnBased(parallel_to_aec_wrapper):  # type: ignore[misc]

@@ -58,6 +58,10 @@ class SemanticSwarmWorld(SwarmWorld):
         self._errors: dict[str, str | None] = {}
         self._walkable: Array | None = None
 
+    def _advance(self, actions: Mapping[str, Any]) -> None:
+        self._submit(actions)
+        self._simulation.advance()
+
     def _submit(self, actions: Mapping[str, Any]) -> None:
         self._check_agents(actions)
         decided = {agent: actions[agent] for agent in self.due_agents if actions.get(agent) is not None}

@@ -2,7 +2,13 @@
 
 from swarmworld_env.engine.codes import NOBODY, NONE, Verb
 from swarmworld_env.engine.constants import MAX_BATCHES, MIN_BUILT, MIN_FORMULATED, RESOURCES, TOUCH
-from swarmworld_env.engine.geography import artifact_in_touch, can_test_at, operations_at, underfoot
+from swarmworld_env.engine.geography import (
+    artifact_in_touch,
+    can_test_at,
+    is_visible,
+    operations_at,
+    underfoot,
+)
 from swarmworld_env.engine.jit import rule
 from swarmworld_env.engine.matter import harvestable, total
 from swarmworld_env.engine.state import Agent
@@ -27,11 +33,16 @@ def _bit(verb: Verb, legal: bool) -> int:
 @rule
 def legal_verbs(world: World, agent: Agent, nearest_agent: int) -> int:
     """A bit for each verb. `nearest_agent` is the distance to the nearest other in sight, or NOBODY."""
+    return legal_given(world, agent, nearest_agent, artifact_in_touch(world, agent, NONE) != NONE)
+
+
+@rule
+def legal_given(world: World, agent: Agent, nearest_agent: int, touches_artifact: bool) -> int:
     cell, carried = underfoot(world, agent), total(agent.inventory)
     has_room, operations = carried < world.rules.inventory, operations_at(world, cell)
     can_mix = carried >= MIN_FORMULATED and agent.batches[MAX_BATCHES - 1] == NONE
     has_evidence = agent.last_evidence != NONE or agent.lessons != NONE
-    verbs = _ANYWHERE | (_ON_ARTIFACTS if artifact_in_touch(world, agent, NONE) != NONE else 0)
+    verbs = _ANYWHERE | (_ON_ARTIFACTS if touches_artifact else 0)
     verbs |= _bit(Verb.HARVEST, has_room and harvestable(world, agent) > 0)
     verbs |= _bit(Verb.DEPOSIT, cell.depot != NONE and carried > 0)
     verbs |= _bit(Verb.WITHDRAW, has_room and total(world.depots[cell.depot].masses) > 0)
@@ -45,10 +56,7 @@ def legal_verbs(world: World, agent: Agent, nearest_agent: int) -> int:
     for slot in range(MAX_BATCHES):
         if agent.batches[slot] != NONE:
             batch = world.batches[agent.batches[slot]]
-            vacant = (
-                cell.artifact == NONE
-                or artifact_in_touch(world, agent, world.artifacts[cell.artifact].id) == NONE
-            )
+            vacant = not is_visible(world, agent, world.artifacts[cell.artifact])
             verbs |= _bit(Verb.PROCESS, supports_next_step(operations, batch))
             verbs |= _bit(Verb.TEST, is_finished(batch) and can_test_at(cell))
             verbs |= _bit(Verb.BUILD, is_finished(batch) and batch.mass >= MIN_BUILT and vacant)

@@ -1,7 +1,8 @@
 """The owner of a batch of worlds: it creates, advances, enlarges and hashes their tables."""
 
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from itertools import pairwise
 from types import SimpleNamespace
 from typing import Any, Self
 
@@ -16,6 +17,7 @@ from swarmworld_env.engine.schema import Array, dtype_of
 from swarmworld_env.engine.scoring import pool
 from swarmworld_env.engine.setup import FIELD_ACCOUNTS, Settings, blank
 from swarmworld_env.engine.state import Score
+from swarmworld_env.engine.threads import run_all
 from swarmworld_env.engine.world import MEMBERS, World, Worlds, address
 from swarmworld_env.scenarios import Layout, Scenario, generate_world
 
@@ -36,6 +38,7 @@ class Simulation:
         """Take over the tables of the land and the agents. `generate` is the usual way in."""
         self.scenario, self.settings = scenario, settings
         self.count = len(tables["header"])
+        self.threads = min(threads, self.count)
         self.tick = int(tables["header"]["tick"][0])
         self.pooled = np.zeros(self.count // settings.members, dtype_of(Score))
         agents = tables["agents"].shape[1]
@@ -44,7 +47,7 @@ class Simulation:
         self.tables = {
             **{name: blank(name, self.count, rows) for name, rows in first_rows.items()},
             **setup.shared_tables(scenario, settings),
-            **setup.scratch_tables(scenario, settings, min(threads, self.count)),
+            **setup.scratch_tables(scenario, settings, self.threads),
             "daylight": setup.daylight_table(scenario, self.tick + _FIRST_TICKS),
             **tables,
         }
@@ -71,14 +74,22 @@ class Simulation:
         tick.begin(self.worlds, artifacts)
         self.tables["header"]["ledger"][:, :, Flow.INITIAL] = self.stocks()
 
-    def advance(self, ticks: int = 1) -> None:
+    def advance(self, ticks: int = 1, kernel: Callable[..., bool] = tick.advance, *arguments: Any) -> None:
+        """Another kernel may stand in for `tick.advance`, with further arguments after the same four."""
         self.tick += ticks
         if self.tick > self.tables["daylight"].shape[1]:
             self._replace(daylight=setup.daylight_table(self.scenario, 2 * self.tick))
-        while not tick.advance(self.worlds, 0, self.count, self.tick):
+        while not self._run(kernel, arguments):
             self._enlarge()
         if not self.settings.contract.shared_world:
             pool(self.worlds, self.pooled)
+
+    def _run(self, kernel: Callable[..., bool], arguments: tuple[Any, ...]) -> bool:
+        if self.threads == 1:
+            return kernel(self.worlds, 0, self.count, self.tick, *arguments)
+        # The same runs of worlds as `address` gives each thread's working space to.
+        edges = [-(-thread * self.count // self.threads) for thread in range(self.threads + 1)]
+        return all(run_all(kernel, [(self.worlds, *run, self.tick, *arguments) for run in pairwise(edges)]))
 
     def place(self, index: int, society: int = 0) -> tuple[int, int]:
         """The world and the row of the agent with this public index."""

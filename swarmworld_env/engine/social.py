@@ -36,6 +36,7 @@ def message(world: World, agent: Agent, command: Command, attempt: Event) -> Out
         return Outcome.NOT_NEARBY
     note = write_note(world, agent, NoteKind.MESSAGE, attempt)
     note.to, note.basis = addressee, answerable(world, agent, command.reply_to)
+    note.readings[0] = command.amount  # a numeric agent's signal, in place of text
     agent.last_message = attempt.note
     if addressee != NOBODY:
         _deliver(world, int(attempt.note), world.agents[addressee])
@@ -49,6 +50,12 @@ def message(world: World, agent: Agent, command: Command, attempt: Event) -> Out
                         _deliver(world, int(attempt.note), world.agents[hearer])
                     hearer = world.agents[hearer].beside
     attempt.to, attempt.amount = addressee, note.citations
+    return Outcome.OK
+
+
+@rule
+def claim_task(world: World, agent: Agent, command: Command, attempt: Event) -> Outcome:
+    write_note(world, agent, NoteKind.CLAIM, attempt).readings[0] = command.amount
     return Outcome.OK
 
 

@@ -115,7 +115,7 @@ def _perform(world: World, agent: Agent, action: Action, attempt: Event) -> Outc
     if verb == Verb.TEACH:
         return social.teach(world, agent, action, attempt)
     if verb == Verb.CLAIM_TASK:
-        write_note(world, agent, NoteKind.CLAIM, attempt)
+        return social.claim_task(world, agent, command, attempt)
     return Outcome.OK
 
 

@@ -215,7 +215,8 @@ class Reader:
         if kind <= NoteKind.INSTALLATION:
             return self.evidence(row, reader)
         head = ids.format_id(ids.NOTE_PREFIXES[kind], code), ids.maker(code), note["tick"]
-        text = self._authored.get(code, "")
+        signal = int(note["readings"][0])  # counted from 1, and 0 if there is none
+        text = self._authored.get(code, f"{GENERATED} signal {signal - 1}" if signal else "")
         if kind == NoteKind.MESSAGE:
             to = self.agent(note["to"]) if note["to"] >= 0 else None
             return Message(

@@ -1,0 +1,89 @@
+"""The numeric interface beside MAgent2: `python -m benchmarks.rl`.
+
+200 agents on 72×54 first fill their world with artifacts, untimed. Then, for the 800 ticks that are timed,
+each takes a random permitted action on every tick, drawn beforehand, and gets an observation and a mask.
+One reset is added to those 800 steps. One core is timed as CPU time, and two by the wall clock.
+"""
+
+import time
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+import swarmworld_env as sw
+from benchmarks.builders import act_at_random, build_and_wander
+from benchmarks.peer import PEER_AGENTS, peer_step_seconds
+
+WORLDS = 16
+SEED = 100
+WARM_UP = 500
+TICKS = 800
+STOCKED = 300
+LEAST_ARTIFACTS = 200
+OPTIONS = {"n_agents": PEER_AGENTS, "macroturn": 1, "plan_limit": 1, "max_cycles": WARM_UP + TICKS}
+
+
+def draw_actions(worlds: int = WORLDS) -> tuple[np.ndarray, np.ndarray]:
+    """[tick, slot, head], and the running controllers on each timed tick, as [tick, world]."""
+    env, rng = sw.vector_env(num_worlds=worlds, **OPTIONS), np.random.default_rng(0)
+    seen, _ = env.reset(seed=SEED)
+    actions, running = [], []
+    for tick in range(WARM_UP + TICKS):
+        artifacts = env.simulation.tables["artifacts"]
+        running.append((artifacts["alive"] & (artifacts["program"] > 0)).sum(axis=1))
+        if tick < WARM_UP:
+            chosen = build_and_wander(seen, rng, (running[-1] < STOCKED).repeat(PEER_AGENTS))
+        else:
+            chosen = act_at_random(seen, rng)
+        actions.append(chosen.astype(np.int8))
+        seen, *_ = env.step(chosen)
+    return np.array(actions), np.array(running[WARM_UP:])
+
+
+def seconds_per_step(env: Any, actions: np.ndarray, prepare: Callable[..., Any], clock: Any) -> float:
+    """Only the environment's own calls are timed."""
+    start = clock()
+    seen = env.reset(seed=SEED)
+    spent = clock() - start
+    for tick, drawn in enumerate(actions):
+        sent = prepare(drawn.astype(np.int64))
+        start = clock()
+        seen = env.step(sent)  # the last observation lives until the next comes, as in a training loop
+        spent += (clock() - start) * (tick >= WARM_UP)
+    del seen
+    return float(spent / TICKS)
+
+
+def main() -> None:
+    actions, running = draw_actions()
+    if running.min() < LEAST_ARTIFACTS:
+        raise SystemExit(f"only {running.min()} artifacts ran controllers, so this is not the workload")
+    print(f"artifacts running controllers in a world: {running.min()} to {running.max()}")
+
+    def through_pettingzoo(flatten: bool) -> float:
+        env = sw.parallel_env(interface="numeric", flatten=flatten, **OPTIONS)
+        by_agent = lambda rows: dict(zip(env.possible_agents, rows, strict=True))  # noqa: E731
+        return seconds_per_step(env, actions[:, :PEER_AGENTS], by_agent, time.process_time)
+
+    def batched(threads: int) -> float:
+        env = sw.vector_env(num_worlds=WORLDS, threads=threads, **OPTIONS)
+        clock = time.process_time if threads == 1 else time.perf_counter
+        return seconds_per_step(env, actions, np.asarray, clock) / WORLDS
+
+    for name, measure, argument, target in (
+        ("parallel_env, flatten=True", through_pettingzoo, True, 2),
+        ("parallel_env, Dict", through_pettingzoo, False, 1.3),
+        (f"vector_env, {WORLDS} worlds, one core", batched, 1, 5),
+        (f"vector_env, {WORLDS} worlds, two cores", batched, 2, 9),
+    ):
+        rounds = [(peer_step_seconds(), measure(argument)) for _ in range(3)]
+        peer, ours = np.median(rounds, axis=0)
+        print(
+            f"{name:38} {ours * 1e6:6.1f} µs a world-tick  {PEER_AGENTS / ours / 1e6:5.2f}M agent-steps/s  "
+            f"{peer / ours:4.1f}× MAgent2 ({peer * 1e6:.0f} µs; target {target}×)"
+        )
+
+
+if __name__ == "__main__":
+    main()
