@@ -68,14 +68,18 @@ def check_assay(seeds: Iterable[int], ticks: int) -> list[int]:
     return checked
 
 
-def evaluate_frozen(
-    portfolio: Portfolio, seeds: Iterable[int] = ASSAY_SEEDS, ticks: int = ASSAY_TICKS
-) -> Evaluation:
-    """Run copies of the frozen world with no agents, one for each weather seed, and score their coverage."""
+def check_portfolio(portfolio: object) -> None:
     if not isinstance(portfolio, Portfolio):
         raise InputError(
             f"expected a portfolio, from env.freeze() or Portfolio.load(), got {echo(portfolio)}"
         )
+
+
+def evaluate_frozen(
+    portfolio: Portfolio, seeds: Iterable[int] = ASSAY_SEEDS, ticks: int = ASSAY_TICKS
+) -> Evaluation:
+    """Run copies of the frozen world with no agents, one for each weather seed, and score their coverage."""
+    check_portfolio(portfolio)
     seeds = check_assay(seeds, ticks)
     if portfolio.config.contract.shared_world:
         return _score(roll_out(portfolio, seeds, ticks, 0, portfolio.artifacts), seeds, portfolio.tick)

@@ -1,6 +1,7 @@
 """The four treatments, and frozen evaluation at checkpoints."""
 
 from swarmworld_env.wrappers.frozen import FrozenEvaluation
+from swarmworld_env.wrappers.tracing import RecordTrace
 from swarmworld_env.wrappers.treatments import (
     FullCulture,
     IndependentSearch,
@@ -15,5 +16,6 @@ __all__ = [
     "IndependentSearch",
     "NoCommunication",
     "NoExplicitCulture",
+    "RecordTrace",
     "Treatment",
 ]

@@ -19,6 +19,28 @@ class Checkpoint:
     summary: Summary
     evaluation: Evaluation
 
+    def scores(self) -> dict[str, Any]:
+        """The endpoints as JSON, with the best members and the pooled control under independent search."""
+        summary, held_out = self.summary, self.evaluation
+        result = {
+            "endpoints": summary.endpoints() | {"held_out_resilience_auc": held_out.resilience_auc},
+            "coverage": summary.coverage._asdict(),
+            "counts": summary.counts,
+            "held_out": held_out.to_dict(),
+        }
+        if summary.pooled and held_out.pooled:
+            best = held_out.best_members["resilience_auc"]
+            result["best_members"] = summary.best_members | {"held_out_resilience_auc": best}
+            result["pooled"] = summary.pooled.endpoints() | {
+                "held_out_resilience_auc": held_out.pooled.resilience_auc
+            }
+        return result
+
+
+def take_checkpoint(env: Any, seeds: Iterable[int] = ASSAY_SEEDS, ticks: int = ASSAY_TICKS) -> Checkpoint:
+    portfolio = env.freeze()
+    return Checkpoint(portfolio, env.summary(), evaluate_frozen(portfolio, seeds, ticks))
+
 
 class FrozenEvaluation(Wrapper):
     """Freezes and assays the world at each checkpoint, and at the end of the episode.
@@ -53,7 +75,5 @@ class FrozenEvaluation(Wrapper):
     def step(self, actions: dict[str, Any]) -> Any:
         result, world = self.env.step(actions), self.unwrapped
         if world.tick in self._due or not world.agents:
-            portfolio = world.freeze()
-            evaluation = evaluate_frozen(portfolio, self._seeds, self._ticks)
-            self.checkpoints[world.tick] = Checkpoint(portfolio, world.summary(), evaluation)
+            self.checkpoints[world.tick] = take_checkpoint(world, self._seeds, self._ticks)
         return result

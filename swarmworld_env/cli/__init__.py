@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from swarmworld_env.cli import demo, evaluate, run, scenario
+from swarmworld_env.cli import demo, evaluate, replay, run, scenario, verify
 from swarmworld_env.errors import InputError
 
 app = typer.Typer(
@@ -16,6 +16,8 @@ app = typer.Typer(
 app.command()(demo.demo)
 app.command()(run.run)
 app.command()(evaluate.evaluate)
+app.command()(verify.verify)
+app.command()(replay.replay)
 app.add_typer(scenario.app, name="scenario")
 
 

@@ -1,12 +1,15 @@
 """`swarmworld evaluate`."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from swarmworld_env.cli.output import AsJson, print_json, print_table
+from swarmworld_env.cli.output import AsJson, print_json, print_table, progress
 from swarmworld_env.cli.run import POOLED_NOTE
+
+if TYPE_CHECKING:
+    from swarmworld_env.evaluation import Knockout
 
 
 def evaluate(
@@ -15,17 +18,27 @@ def evaluate(
         list[int] | None, typer.Option("--seed", help="A weather seed; repeat it for more.")
     ] = None,
     ticks: Annotated[int, typer.Option(help="Length of the assay.")] = 288,
+    with_knockouts: Annotated[
+        bool, typer.Option("--knockouts", help="Also remove each artifact in turn, under the same weather.")
+    ] = False,
     as_json: AsJson = False,
 ) -> None:
     """Score a frozen portfolio, with no agents, on held-out weather."""
     from swarmworld_env.assay import ASSAY_SEEDS, evaluate_frozen
-    from swarmworld_env.evaluation.runner import PORTFOLIO
+    from swarmworld_env.evaluation.knockout import knockouts
+    from swarmworld_env.evaluation.run_folder import PORTFOLIO
     from swarmworld_env.portfolio import Portfolio
 
     portfolio = Portfolio.load(path / PORTFOLIO if path.is_dir() else path)
     result = evaluate_frozen(portfolio, seeds or ASSAY_SEEDS, ticks)
+    missed = []
+    if with_knockouts:
+        with progress("knockouts", len(portfolio)) as advance:
+            missed = knockouts(portfolio, seeds or ASSAY_SEEDS, ticks, advance)
     if as_json:
-        print_json(result.to_dict())
+        print_json(
+            result.to_dict() | ({"knockouts": [one.to_dict() for one in missed]} if with_knockouts else {})
+        )
         return
     rows = [
         ("balanced coverage", result.resilience_auc, result.final_resilience),
@@ -36,3 +49,25 @@ def evaluate(
     if result.pooled:
         rows.append(("pooled", result.pooled.resilience_auc, result.pooled.final_resilience))
     print_table(["", "mean", "final"], rows, POOLED_NOTE if result.pooled else "")
+    if with_knockouts:
+        _print_knockouts(missed, isolated=result.pooled is not None)
+
+
+def _print_knockouts(missed: "list[Knockout]", isolated: bool) -> None:
+    own_world = ["own world"] if isolated else []
+    rows = (
+        [
+            one.artifact,
+            one.performance,
+            one.resilience_change,
+            *([one.own_world_change] if isolated else []),
+            one.others_change,
+            next(iter(one.affected), ""),
+        ]
+        for one in missed
+    )
+    print_table(
+        ["without", "performance", "resilience", *own_world, "others", "most affected"],
+        rows,
+        "Its own mean performance, then the change in held-out resilience and in the others' summed performance.",
+    )

@@ -33,23 +33,36 @@ def run(
     condition: Annotated[str | None, typer.Option(help="The treatment.", show_default="full")] = None,
     agents: Annotated[int | None, typer.Option(help="Population.", show_default="50")] = None,
     ticks: Annotated[int | None, typer.Option(help="Length of the episode.", show_default="800")] = None,
-    seed: Annotated[int, typer.Option(help="World seed.")] = 0,
+    seed: Annotated[int | None, typer.Option(help="World seed.", show_default="0")] = None,
     scenario: Annotated[
         str | None, typer.Option(help="A built-in name or a path.", show_default="biofoundry")
     ] = None,
-    policy: Annotated[str, typer.Option(help="heuristic, random or module:Class.")] = "heuristic",
-    out: Annotated[Path | None, typer.Option(help="Folder to save the run in.")] = None,
+    policy: Annotated[
+        str | None, typer.Option(help="heuristic, random or module:Class.", show_default="heuristic")
+    ] = None,
+    checkpoints: Annotated[
+        str | None, typer.Option(help="Further ticks at which to freeze and assay, such as 200,400.")
+    ] = None,
+    out: Annotated[
+        Path | None, typer.Option(help="Folder to save the trace, portfolio and summary in.")
+    ] = None,
     as_json: AsJson = False,
 ) -> None:
     """Run one society, then score its frozen portfolio on held-out weather."""
-    from swarmworld_env.config import Config
+    from swarmworld_env.evaluation.run_file import RunFile
     from swarmworld_env.evaluation.runner import run_episode
 
     flags = {"condition": condition, "n_agents": agents, "max_cycles": ticks, "scenario": scenario}
-    options = Config.from_yaml(config) if config else Config()
-    options = options.replace(**{key: value for key, value in flags.items() if value is not None})
+    options = RunFile.read(config, **flags, seed=seed, policy=policy, checkpoints=checkpoints)
     with progress(options.condition_name, options.max_cycles) as advance:
-        result = run_episode(options, seed, policy, out, advance)
+        result = run_episode(
+            options.environment,
+            options.seed,
+            options.policy_spec,
+            out,
+            advance,
+            checkpoints=options.checkpoints,
+        )
     if as_json:
         print_json(result)
     else:

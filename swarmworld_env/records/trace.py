@@ -40,6 +40,7 @@ class Verified(NamedTuple):
     records: int
     hash: str
     """The last line's, which vouches for every line."""
+    end: Record
 
 
 def _link(previous: bytes, body: bytes) -> bytes:
@@ -135,7 +136,8 @@ def _checked_lines(path: str | os.PathLike[str]) -> Iterator[tuple[int, str, byt
                         "does not match its hash: it was edited, or lines were moved, added or removed"
                     )
                 found = line[_KIND_AT : line.find(b'"', _KIND_AT)][:64].decode("ascii", "replace")
-                if not found.isidentifier() or (found == "manifest") != (number == 0):
+                labelled = line.startswith(b'"kind":"', _BODY_AT) and found.isidentifier()
+                if not labelled or (found == "manifest") != (number == 0):
                     raise fault("is not a record that belongs here")
                 number, kind = number + 1, found
                 yield number, kind, line
@@ -154,6 +156,8 @@ def _parse(path: str | os.PathLike[str], number: int, line: bytes) -> Record:
         record: Record = json.loads(line)
     except (ValueError, RecursionError):
         raise TraceError(f"{path}: line {number}: is not JSON") from None
+    if not isinstance(record["kind"], str):
+        raise TraceError(f"{path}: line {number}: has two kinds")
     if number == 1 and record.get("format_version") != FORMAT_VERSION:
         raise TraceError(f"{path}: has a format later than version {FORMAT_VERSION}; upgrade swarmworld-env")
     return record
@@ -181,5 +185,5 @@ def verify_trace(path: str | os.PathLike[str]) -> Verified:
     """
     read_manifest(path)
     for number, _, line in _checked_lines(path):
-        last = number, line[:_BODY_AT]
-    return Verified(last[0], last[1].split(b'"')[3].decode())
+        last = number, line
+    return Verified(last[0], last[1].split(b'"', 4)[3].decode(), _parse(path, *last))
