@@ -1,12 +1,10 @@
 """From the name that a user types to a policy."""
 
 import inspect
-import sys
+import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import partial
-from importlib import import_module
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -14,18 +12,24 @@ import numpy as np
 from swarmworld_env.documents import echo, suggest
 from swarmworld_env.errors import InputError
 from swarmworld_env.policies.base import Policy
+from swarmworld_env.policies.imports import load
+from swarmworld_env.policies.mixing import MixedPolicy
 from swarmworld_env.records.ids import agent_index
 
 BUILT_IN = {
     "heuristic": "swarmworld_env.policies:HeuristicPolicy",
     "random": "swarmworld_env.policies:RandomPolicy",
+    "llm": "swarmworld_env.policies:LLMPolicy",
 }
 PolicyFactory = Callable[[], Policy]
 
 
 @dataclass(frozen=True)
 class PolicySpec:
-    """A policy as data: a built-in name or `module:Class`, and its constructor's keyword arguments."""
+    """A policy as data: a built-in name or `module:Class`, and its constructor's keyword arguments.
+
+    A name such as `llm+heuristic=4` is a `MixedPolicy`, and the options are then those of its `llm`.
+    """
 
     name: str = "heuristic"
     options: Mapping[str, Any] = field(default_factory=dict)
@@ -36,41 +40,71 @@ class PolicySpec:
             return cls(**policy)
         return cls(policy) if isinstance(policy, str) else policy
 
+    @property
+    def calls_model(self) -> bool:
+        return any(_is_llm(name) for name, _ in _parts(self.name))
+
     def identity(self) -> dict[str, Any]:
         """What is part of an experiment, as JSON. A server's address and limits are not."""
-        identify = getattr(_load(self.name), "identify", dict)
+        makers = [_load(name) for name, _ in _parts(self.name)]
+        identify = next((maker.identify for maker in makers if hasattr(maker, "identify")), dict)
         return {"name": self.name, "options": identify(self.options)}
 
 
 def policy_factory(policy: str | PolicySpec) -> PolicyFactory:
     """What makes the policy. For `module:Class`, the current folder is searched first."""
     spec = PolicySpec.of(policy)
-    return partial(_load(spec.name), **spec.options)
+    parts = _parts(spec.name)
+    if len(parts) == 1:
+        return partial(_load(parts[0][0]), **spec.options)
+    if spec.options and not spec.calls_model:
+        raise InputError(f"policy {echo(spec.name)}: the options of a mix are its llm's, and it has none")
+    return _Mix(
+        [(partial(_load(name), **(spec.options if _is_llm(name) else {})), share) for name, share in parts]
+    )
+
+
+def _is_llm(name: str) -> bool:
+    return name.lower() == "llm"
+
+
+def _parts(name: str) -> list[tuple[str, int]]:
+    parts = []
+    for part in name.split("+"):
+        match = re.fullmatch(r"\s*([^=]*?)\s*(?:=\s*([1-9][0-9]{0,5})\s*)?", part)
+        if not match:
+            raise InputError(
+                f"policy {echo(name)}: write a mix as names and whole shares, like llm+heuristic=4"
+            )
+        parts.append((match[1], int(match[2] or 1)))
+    if sum(_is_llm(part) for part, _ in parts) > 1:
+        raise InputError(
+            f"policy {echo(name)}: name llm once; to mix models, give MixedPolicy several LLMPolicy"
+        )
+    return parts
 
 
 def _load(name: str) -> Callable[..., Policy]:
-    module_name, _, attribute = BUILT_IN.get(name.lower(), name).partition(":")
-    if not module_name or not attribute:
+    if name.lower() not in BUILT_IN and ":" not in name:
         choices = ", ".join(BUILT_IN)
         raise InputError(
             f"unknown policy {echo(name)}{suggest(name, BUILT_IN) or f'; use {choices} or module:Class'}"
         )
-    if name.lower() not in BUILT_IN and str(Path.cwd()) not in sys.path:
-        sys.path.insert(0, str(Path.cwd()))
-    try:
-        module = import_module(module_name.removesuffix(".py"))
-    except (ImportError, TypeError) as error:
-        raise InputError(f"policy {echo(name)} cannot be imported: {error}") from None
-    factory: Callable[..., Policy] | None = getattr(module, attribute, None)
-    if not callable(factory):
-        raise InputError(
-            f"policy {echo(name)}: {module_name} has no class {attribute}{suggest(attribute, dir(module))}"
-        )
-    return factory
+    return load(BUILT_IN.get(name.lower(), name), "policy")
+
+
+@dataclass(frozen=True)
+class _Mix:
+    parts: list[tuple[PolicyFactory, int]]
+
+    def __call__(self, shared_world: bool = True) -> Policy:
+        return MixedPolicy(*((instantiate(factory, shared_world), share) for factory, share in self.parts))
 
 
 def instantiate(factory: PolicyFactory, shared_world: bool) -> Policy:
     """One policy for a society. Isolated members get an instance each, so that it is no side channel."""
+    if isinstance(factory, _Mix):
+        return factory(shared_world)
     try:
         inspect.signature(factory).bind()
     except TypeError as error:
@@ -84,6 +118,8 @@ def instantiate(factory: PolicyFactory, shared_world: bool) -> Policy:
 
 
 class _OneEach:
+    keeps_agents_apart = True
+
     def __init__(self, factory: PolicyFactory) -> None:
         self._factory = factory
         self.reset()

@@ -22,8 +22,9 @@ Remark = Annotated[str, Field(max_length=500)]
 
 class BaseAction(Model):
     verb: str
-    reply_to: Id | None = None
-    """A message that this action answers. Its success records a fulfilment."""
+    reply_to: Id | None = Field(
+        None, description="The id of a message that this action answers. Its success records a fulfilment."
+    )
 
 
 class Wait(BaseAction):
@@ -106,7 +107,9 @@ class Build(BaseAction):
     design: Design
     batch: Id | None = None
     program: Program | None = None
-    parents: Annotated[tuple[Id, ...], Field(max_length=MAX_CITED)] | None = None
+    parents: Annotated[tuple[Id, ...], Field(max_length=MAX_CITED)] | None = Field(
+        None, description="Artifacts that this one improves on, known to you from evidence."
+    )
 
 
 class Repair(BaseAction):
@@ -233,7 +236,9 @@ class ResearchState(Model):
     progress: Remark = ""
     next_checkpoint: Remark = ""
     collaboration_need: Remark = ""
-    evidence_ids: Annotated[tuple[Id, ...], Field(max_length=16)] = ()
+    evidence_ids: Annotated[tuple[Id, ...], Field(max_length=16)] = Field(
+        (), description="Records that you want to keep at hand."
+    )
 
 
 class Plan(Model):

@@ -6,7 +6,7 @@ from typing import Any
 from gymnasium import Space
 
 from swarmworld_env.actions import ACTIONS, Plan
-from swarmworld_env.briefing import brief
+from swarmworld_env.briefing import Briefing, brief
 from swarmworld_env.encoding import Encoder, parse_plan
 from swarmworld_env.engine.setup import Settings
 from swarmworld_env.errors import InputError
@@ -66,31 +66,36 @@ class PlanSpace(Space[Plan]):
 
     def json_schema(self) -> dict[str, Any]:
         """The JSON Schema of these plans. Whatever the treatment removes is absent from it."""
-        schema, briefing = Plan.model_json_schema(), self._sampler.briefing
-        models = schema["$defs"]
-        for verb, model in ACTIONS.items():
-            if verb not in self.verbs:
-                del models[model.__name__]
-                continue
-            described = models[model.__name__]
-            described["required"] = ["verb", *described.get("required", [])]
-            if not briefing.contract.messaging:
-                del described["properties"]["reply_to"]
-        for described in models.values():
-            for key, choices in (("resource", briefing.resources), ("operation", briefing.operations)):
-                if key in described["properties"]:
-                    described["properties"][key] = {
-                        "type": "string",
-                        "enum": [choice.id for choice in choices],
-                    }
-        schema["properties"]["plan"] |= {
-            "maxItems": briefing.plan_limit,
-            "items": {"anyOf": [{"$ref": f"#/$defs/{ACTIONS[verb].__name__}"} for verb in self.verbs]},
-        }
-        return schema
+        return plan_schema(self._sampler.briefing)
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, PlanSpace) and other._sampler.briefing == self._sampler.briefing
 
     def __repr__(self) -> str:
         return f"PlanSpace(at most {self._settings.plan_limit} of: {', '.join(self.verbs)})"
+
+
+def plan_schema(briefing: Briefing) -> dict[str, Any]:
+    """`PlanSpace.json_schema`, for a policy, which has only a view's briefing."""
+    schema = Plan.model_json_schema()
+    models = schema["$defs"]
+    for verb, model in ACTIONS.items():
+        if verb not in briefing.verbs:
+            del models[model.__name__]
+            continue
+        described = models[model.__name__]
+        described["required"] = ["verb", *described.get("required", [])]
+        if not briefing.contract.messaging:
+            del described["properties"]["reply_to"]
+    for described in models.values():
+        for key, choices in (("resource", briefing.resources), ("operation", briefing.operations)):
+            if key in described["properties"]:
+                described["properties"][key] = {
+                    "type": "string",
+                    "enum": [choice.id for choice in choices],
+                }
+    schema["properties"]["plan"] |= {
+        "maxItems": briefing.plan_limit,
+        "items": {"anyOf": [{"$ref": f"#/$defs/{ACTIONS[verb].__name__}"} for verb in briefing.verbs]},
+    }
+    return schema

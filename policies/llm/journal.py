@@ -1,0 +1,76 @@
+"""Every paid answer, on disk before it is used."""
+
+import json
+import sqlite3
+import threading
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from swarmworld_env.errors import Halted, InputError
+from swarmworld_env.policies.llm.answers import Answer, Usage
+
+FORMAT = 1
+JOURNAL = "journal.sqlite"
+
+
+class Key(NamedTuple):
+    cell: str
+    trial: int
+    agent: str
+    tick: int
+    request: str  # a hash of the prompt, the schema and the sampling options
+
+
+class Journal:
+    """A SQLite file that one process holds at a time, or memory if there is no path."""
+
+    def __init__(self, path: Path | None) -> None:
+        self._path, self._lock = path, threading.Lock()
+        if path:
+            path.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            self._db = sqlite3.connect(path or ":memory:", 0, isolation_level=None, check_same_thread=False)
+            self._prepare()
+        except sqlite3.Error as error:
+            if error.sqlite_errorcode == sqlite3.SQLITE_BUSY:
+                raise InputError(f"{path} is in use by another run; let that one end, or close it") from None
+            raise InputError(f"{path} cannot be opened as a journal: {error}") from None
+
+    def _prepare(self) -> None:
+        self._db.execute("PRAGMA locking_mode = EXCLUSIVE")
+        (version,) = self._db.execute("PRAGMA user_version").fetchone()
+        if version > FORMAT:
+            self._db.close()
+            raise InputError(f"{self._path} has format {version}; upgrade swarmworld-env to read it")
+        self._db.executescript(
+            f"""PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA user_version = {FORMAT};
+            CREATE TABLE IF NOT EXISTS answers (
+                cell, trial, agent, tick, request, answer, PRIMARY KEY (cell, trial, agent, tick, request))"""
+        )
+
+    def get(self, key: Key) -> Answer | None:
+        query = "SELECT answer FROM answers WHERE (cell, trial, agent, tick, request) = (?, ?, ?, ?, ?)"
+        with self._lock:
+            row = self._db.execute(query, key).fetchone()
+        return _answer(row[0]) if row else None
+
+    def put(self, key: Key, answer: Answer) -> None:
+        stored = json.dumps(answer._asdict() | {"usage": answer.usage._asdict()})
+        try:
+            with self._lock:
+                self._db.execute("INSERT INTO answers VALUES (?, ?, ?, ?, ?, ?)", (*key, stored))
+        except sqlite3.Error as error:
+            raise Halted(f"{self._path} cannot be written: {error}") from None
+
+    def spending(self) -> Iterator[tuple[Key, Usage]]:
+        for *key, stored in self._db.execute("SELECT * FROM answers"):
+            yield Key(*key), _answer(stored).usage
+
+    def close(self) -> None:
+        self._db.close()
+
+
+def _answer(stored: str) -> Answer:
+    fields = json.loads(stored)
+    return Answer(**fields | {"usage": Usage(**fields["usage"])})
