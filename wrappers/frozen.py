@@ -31,6 +31,7 @@ class Checkpoint:
         if summary.pooled and held_out.pooled:
             best = held_out.best_members["resilience_auc"]
             result["best_members"] = summary.best_members | {"held_out_resilience_auc": best}
+            result["pooled_coverage"] = summary.pooled.coverage._asdict()
             result["pooled"] = summary.pooled.endpoints() | {
                 "held_out_resilience_auc": held_out.pooled.resilience_auc
             }

@@ -4,8 +4,8 @@ import sys
 
 import typer
 
-from swarmworld_env.cli import demo, evaluate, replay, run, scenario, verify
-from swarmworld_env.errors import InputError
+from swarmworld_env.cli import demo, evaluate, export, replay, run, scenario, study, verify
+from swarmworld_env.errors import Halted, InputError
 
 app = typer.Typer(
     help="Run, score and study SwarmWorld societies.",
@@ -15,15 +15,17 @@ app = typer.Typer(
 )
 app.command()(demo.demo)
 app.command()(run.run)
+app.command(cls=study.StudyCommand)(study.study)
 app.command()(evaluate.evaluate)
 app.command()(verify.verify)
 app.command()(replay.replay)
+app.command()(export.export)
 app.add_typer(scenario.app, name="scenario")
 
 
 def main() -> None:
     try:
         app()
-    except (InputError, OSError) as error:
+    except (InputError, Halted, OSError) as error:
         print(f"error: {error}", file=sys.stderr)
         sys.exit(1)

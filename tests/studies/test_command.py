@@ -1,0 +1,21 @@
+import json
+
+from tests.studies.commands import finish, start
+from tests.studies.societies import on_threads, outcome
+
+
+def test_flags_override_the_file_and_processes_give_what_threads_give(tmp_path):
+    (tmp_path / "chatty.py").write_text(
+        "from swarmworld_env.policies import RandomPolicy\n"
+        "class Mine(RandomPolicy):\n"
+        "    def act(self, observations):\n"
+        "        print('thinking')\n"
+        "        return super().act(observations)\n"
+    )
+    flags = "--seeds", "4", "5", "--ticks", "5", "--policy", "chatty:Mine", "--jobs", "2", "--json"
+    status, out, errors = finish(start(tmp_path, {}, *flags))
+    assert status == 0
+    assert "4/4 cells, ETA" in errors
+    threads = on_threads(tmp_path / "threads", seeds=[4, 5], ticks=5)
+    assert json.loads(out)["results"] == threads.results()
+    assert outcome(tmp_path / "out") == outcome(threads.path)

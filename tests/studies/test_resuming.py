@@ -1,0 +1,124 @@
+import sys
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from swarmworld_env import InputError
+from swarmworld_env.errors import Halted
+from swarmworld_env.evaluation import open_study, run_study
+from swarmworld_env.policies import RandomPolicy
+from tests.studies.societies import TINY, on_threads, outcome
+
+
+def test_a_failed_cell_stops_no_other_is_no_zero_and_is_tried_again(tmp_path, cues, on_cue):
+    (cues / "fail-1").touch()
+    study = on_threads(tmp_path / "out", policy=on_cue)
+    assert {row["seed"] for row in study.results()} == {2}
+    assert {row["seeds"] for row in study.contrasts()} == {1}
+    assert study.portfolio_report().status == "partial"
+    assert [details.splitlines()[0] for details in study.failures.values()] == [
+        "KeyError: 'a slip in the policy'"
+    ] * 2
+    (cues / "fail-1").unlink()
+    (cues / "started").unlink()
+    assert not on_threads(study.path, policy=on_cue).missing
+    assert (cues / "started").read_text().split() == ["1", "1"]
+    assert not any((study.path / "failures").iterdir())
+
+
+def test_a_policy_halts_the_study_and_resuming_gives_the_same_result(tmp_path, cues, on_cue):
+    (cues / "halt-2").touch()
+    with pytest.raises(Halted, match="budget"):
+        on_threads(tmp_path / "out", policy=on_cue)
+    halted = open_study(tmp_path / "out")
+    assert halted.finished
+    assert not halted.failures
+    (cues / "halt-2").unlink()
+    assert outcome(on_threads(halted.path, 2, policy=on_cue).path) == outcome(
+        on_threads(tmp_path / "whole").path
+    )
+
+
+@pytest.mark.parametrize(
+    ("change", "named"),
+    [
+        ({"ticks": 7}, "ticks"),
+        ({"seeds": [1, 3]}, "seeds"),
+        ({"policy": "heuristic"}, "policy"),
+        ({"options": {}}, "32"),
+    ],
+)
+def test_a_changed_experiment_is_refused_and_nothing_is_lost(tmp_path, change, named):
+    design = {"conditions": "full", "seeds": [1]}
+    before = outcome(on_threads(tmp_path, **design).path)
+    with pytest.raises(InputError, match=f"different experiment.*{named}"):
+        on_threads(tmp_path, **design | change)
+    assert outcome(tmp_path) == before
+
+
+def test_the_same_experiment_spelt_another_way_resumes(tmp_path):
+    on_threads(tmp_path)
+    spelt = {"conditions": "Independent_Search, full", "seeds": "2,1", "checkpoints": 6, "policy": "Random"}
+    assert not on_threads(tmp_path, **spelt, options=TINY["options"] | {"plan_limit": 12}).missing
+
+
+def test_an_edit_to_what_the_policy_imports_is_a_changed_experiment(tmp_path, monkeypatch):
+    monkeypatch.syspath_prepend(tmp_path)
+    (tmp_path / "edited_policy.py").write_text("from edited_base import Base\nclass Mine(Base): pass\n")
+    base = tmp_path / "edited_base.py"
+    base.write_text("from swarmworld_env.policies import RandomPolicy as Base\n")
+    design = {"conditions": "full", "seeds": 1, "policy": "edited_policy:Mine"}
+    on_threads(tmp_path / "out", **design)
+    base.write_text(base.read_text() + "SPEED = 2\n")
+    with pytest.raises(InputError, match="source was edited"):
+        on_threads(tmp_path / "out", **design)
+    on_threads(tmp_path / "out", **design, accept_edited_policy=True)
+    assert len(on_threads(tmp_path / "out", **design).record["policy_sources"]) == 2
+
+
+def test_a_second_writer_is_refused_while_the_first_goes_on(tmp_path):
+    refusals = []
+
+    def intrude(cell):
+        with pytest.raises(InputError, match="another process") as refusal:
+            on_threads(tmp_path)
+        refusals.append(refusal)
+        return RandomPolicy()
+
+    assert not on_threads(tmp_path, make_policy=intrude).missing
+    assert len(refusals) == 4
+
+
+def test_long_cells_go_first_and_progress_ends_at_one(tmp_path):
+    seen = []
+    on_threads(tmp_path, populations=[1, 2], seeds=1, on_progress=seen.append, statistics=False)
+    order = [(step.cell.condition, step.cell.population) for step in seen if step.cell]
+    assert (order[0], order[-1]) == (("independent-search", 2), ("full", 1))
+    assert [step.share for step in seen] == sorted(step.share for step in seen)
+    assert (seen[-1].ended, seen[-1].share, seen[-1].seconds_left) == (4, 1, 0)
+
+
+def test_without_scipy_a_study_fails_before_it_starts_or_runs_without_contrasts(tmp_path, monkeypatch):
+    monkeypatch.setitem(sys.modules, "scipy", None)
+    with pytest.raises(InputError, match=r"\[analysis\].*--no-statistics"):
+        on_threads(tmp_path / "out")
+    assert not (tmp_path / "out").exists()
+    assert len(on_threads(tmp_path / "out", statistics=False).results()) == 4
+    monkeypatch.undo()
+    assert (on_threads(tmp_path / "out").path / "contrasts.csv").exists()
+
+
+@pytest.mark.parametrize(
+    "bad", [{"policy": "nowhere:Thing"}, {"policy": "json:JSONDecoder"}, {"jobs": 0}, {"scenario": "x"}]
+)
+def test_what_would_fail_every_cell_is_refused_before_a_folder_is_made(tmp_path, bad):
+    with pytest.raises(InputError):
+        run_study(out=tmp_path / "out", **TINY | bad)
+    assert not (tmp_path / "out").exists()
+
+
+def test_a_folder_of_other_results_is_not_overwritten(tmp_path):
+    (tmp_path / "results.csv").write_text("mine")
+    with ThreadPoolExecutor(1) as executor, pytest.raises(InputError, match="choose another folder"):
+        run_study(out=tmp_path, executor=executor, **TINY)
+    assert (tmp_path / "results.csv").read_text() == "mine"
