@@ -11,7 +11,7 @@ from PIL import ImageColor, ImageDraw, ImageFont
 
 PAPER, INK, FAINT = "#faf8f4", "#1e2024", "#6a6d74"
 NIGHT, MIST, TRACK = "#12161d", "#98a2b3", "#2a313d"
-AGENT, GOLD, ALARM = "#ffffff", "#ffd84d", "#ff5a4f"
+AGENT, ALARM = "#ffffff", "#ff5a4f"
 SERVICE_COLORS = ("#38b6ff", "#c77dff", "#ff8a3d", "#f4e04d", "#ff6b9d", "#3ddc84")
 """In the order of `SERVICES`. They are the same in every scenario, so that charts can be compared."""
 IDLE = "#aab2bf"

@@ -16,22 +16,20 @@ def facility_mark(scenario: Scenario, code: int) -> Mark:
 
 
 def land_legend(
-    scenario: Scenario, terrain: ArrayLike, resource: ArrayLike, facility: ArrayLike, operations: bool = True
+    scenario: Scenario, terrain: ArrayLike, resource: ArrayLike, facility: ArrayLike, detailed: bool = True
 ) -> Legend:
     """Lists only the codes that occur in these planes."""
 
-    def label(name: str, codes: tuple[int, ...]) -> str:
+    def label(name: str, codes: tuple[int, ...], walkable: bool = True) -> str:
         done_here = ", ".join(scenario.operations[code].name.lower() for code in codes)
-        return f"{name}: {done_here}" if codes and operations else name
+        detail = " (impassable)" if not walkable else f": {done_here}" if codes else ""
+        return name + detail if detailed else name
 
     terrains = [scenario.terrains[code] for code in np.unique(terrain)]
     resources = [scenario.resources[code] for code in np.unique(resource) if code]
     facilities = {code: scenario.facilities[code] for code in np.unique(facility).tolist() if code}
     groups = {
-        "Terrain": [
-            (Mark("square", t.color), label(t.name, t.operations) if t.walkable else f"{t.name} (impassable)")
-            for t in terrains
-        ],
+        "Terrain": [(Mark("square", t.color), label(t.name, t.operations, t.walkable)) for t in terrains],
         "Deposits": [(Mark("dot", entry.color), entry.name) for entry in resources],
         "Facilities": [
             (facility_mark(scenario, code), label(entry.name, entry.operations))

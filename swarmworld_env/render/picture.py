@@ -7,7 +7,6 @@ from swarmworld_env.engine.schema import Array
 from swarmworld_env.render.drawing import (
     AGENT,
     ALARM,
-    GOLD,
     INK,
     MIST,
     NIGHT,
@@ -97,6 +96,10 @@ class Painter:
         self._backdrop = np.array(image)
         for service in range(len(SERVICE_COLORS)):
             self._bar(self._backdrop, service)[:] = colors([TRACK])
+        # The legend's two blank marks are filled in with the very sprites that the map uses.
+        left, top = self._right + MARGIN + SIDEBAR // 2 + 7, HEADER + round((len(SERVICE_COLORS) + 3.1) * ROW)
+        samples = artifact_variants(np.array(len(SERVICE_COLORS)), np.array([1, 0]), np.array([1, 0.25]))
+        artifact_sprites(ROW - 2).stamp(self._backdrop, np.array([(left, top), (left, top + ROW)]), samples)
         self._stocked = (scene.resource > 0) & (scene.facility == 0)
         self._steps = np.zeros(scene.terrain.shape, int)
 
@@ -104,10 +107,10 @@ class Painter:
         marks = [
             (Mark("dot", AGENT), "Agent"),
             (Mark("dot", ALARM), "Disturbance"),
-            (Mark("diamond", GOLD), "Rim: invention"),
-            (Mark("diamond", TRACK), "Hollow: damaged"),
+            (Mark("dot", NIGHT), "Invention"),
+            (Mark("dot", NIGHT), "Damaged"),
         ]
-        land = land_legend(self._scenario, scene.terrain, scene.resource, scene.facility, operations=False)
+        land = land_legend(self._scenario, scene.terrain, scene.resource, scene.facility, detailed=False)
         services = draw_legend(
             {"Artifacts": service_legend(self._scenario)}, SIDEBAR - BAR, ROW, NIGHT, PAPER
         )

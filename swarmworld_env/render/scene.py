@@ -12,6 +12,7 @@ from swarmworld_env.engine.simulation import Simulation
 STRIKE_TICKS = 24
 """How long a disturbance stays on the map after it falls."""
 FAINTEST_SERVICE = 0.005
+OVERLAID = "isolated worlds, overlaid"
 
 
 class Strike(NamedTuple):
@@ -37,7 +38,7 @@ class Scene:
     invented: Array
     coverage: Array  # [service]
     strike: Strike | None  # the latest
-    overlaid: bool = False
+    note: str = ""
 
     @property
     def leading(self) -> Array:
@@ -52,7 +53,7 @@ class Scene:
     @property
     def caption(self) -> str:
         counts = f"tick {self.tick}   agents {len(self.agents)}   artifacts {len(self.sites)}"
-        return counts + "   isolated worlds, overlaid" * self.overlaid
+        return f"{counts}   {self.note}".rstrip()
 
 
 def scene_of(simulation: Simulation) -> Scene:
@@ -74,7 +75,7 @@ def scene_of(simulation: Simulation) -> Scene:
         invented=artifacts["invention"][alive] > 0,
         coverage=tables["header"]["score"]["coverage"][worlds].max(axis=0),
         strike=_latest_strike(simulation),
-        overlaid=settings.members > 1,
+        note=OVERLAID if settings.members > 1 else "",
     )
 
 

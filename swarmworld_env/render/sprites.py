@@ -6,7 +6,7 @@ import numpy as np
 from PIL import Image, ImageDraw
 
 from swarmworld_env.engine.schema import Array
-from swarmworld_env.render.drawing import AGENT, GOLD, IDLE, INK, SERVICE_COLORS, Pixels
+from swarmworld_env.render.drawing import AGENT, IDLE, INK, SERVICE_COLORS, Pixels
 
 HEALTH_STEPS = 5
 _FINER = 4  # sprites are drawn this many times too large and then shrunk, to smooth their edges
@@ -46,11 +46,11 @@ def agent_sprites(side: int) -> Sprites:
 
 
 def artifact_sprites(side: int) -> Sprites:
-    """Diamonds in the colour of a service. They hollow out as health falls; an invention has a gold rim."""
+    """Diamonds in the colour of a service. They hollow out as health falls; an invention has a white rim."""
 
     def diamond(color: str, invented: bool, step: int) -> Image.Image:
         image, draw, middle = _canvas(side)
-        rings = [(1.08, INK), (0.88, GOLD), (0.68, INK), (0.56, color)] if invented else []
+        rings = [(1.08, INK), (0.98, AGENT), (0.72, INK), (0.58, color)] if invented else []
         rings = rings or [(1.08, INK), (0.8, color)]
         rings.append((rings[-1][0] * 0.85 * (1 - step / (HEALTH_STEPS - 1)), INK))
         for share, fill in rings:

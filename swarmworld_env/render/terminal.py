@@ -48,7 +48,7 @@ def _legend(scenario: Scenario, scene: Scene) -> list[str]:
         "Marks": [(AGENT, "@", "agent"), (IDLE, "O", "idle artifact; lower case if badly damaged")],
         "Artifacts": [(mark.color, key, f"{label} {level:.2f}") for (mark, label), key, level in services],
     }
-    land = land_legend(scenario, scene.terrain, scene.resource, scene.facility, operations=False)
+    land = land_legend(scenario, scene.terrain, scene.resource, scene.facility, detailed=False)
     for title, rows in land.items():
         symbol = "." if title == "Deposits" else " "
         groups[title] = [(mark.color, mark.letter or symbol, label) for mark, label in rows]

@@ -1,0 +1,50 @@
+// The inspector with nothing selected: the society at this tick, and the legend.
+
+const LISTED = 6;
+
+const serviceMeters = (levels) =>
+  el("ul", {}, film.services.map(({ name, color }, at) => meter([swatch("diamond", color), name], levels[at], color)));
+
+function artifactEntry(tick, artifact) {
+  const name = [swatch("diamond", bodyOf(artifact).color), link(artifact.id, nameOf(artifact))];
+  return entry(tick, [name, quiet(" by ", artifact.builder)]);
+}
+
+const latest = (items, count = LISTED) => items.slice(-count).reverse();
+
+function legendSections() {
+  const marks = [
+    ["dot", "#fff", "", "Agent"],
+    ["diamond", film.idle, "", "Idle artifact"],
+    ["diamond rimmed", film.idle, "", "Invention"],
+    ["diamond hollow", film.idle, "", "Damaged artifact"],
+  ];
+  const item = ([shape, color, letter, label]) => el("li", {}, swatch(shape, color, letter), label);
+  return Object.entries({ Marks: marks, ...film.legend }).map(([title, rows]) =>
+    section(title, el("ul", { class: "legend" }, rows.map(item))),
+  );
+}
+
+function overviewPanel() {
+  const artifacts = shownArtifacts();
+  const inventions = artifacts.filter(isInvention).sort((one, other) => one.invented - other.invented);
+  const said = before(film.messages, view.tick);
+  const tile = (count, label) => el("div", {}, el("b", {}, count), el("small", {}, label));
+  const tiles = [
+    tile(shownAgents().length, "agents"),
+    tile(artifacts.filter(isLive).length, "artifacts"),
+    tile(inventions.length, "inventions"),
+    tile(said.filter(({ kind }) => kind === "message").length, "messages"),
+  ];
+  const overlaid = film.isolated && view.shownMember === null;
+  const note = overlaid
+    ? "Each agent is alone in a copy of this world. They are overlaid here and scored as one, which is generous: it has all their worlds' resources."
+    : view.reel.note;
+  return [
+    section("", el("div", { class: "tiles" }, tiles), note && el("p", { class: "quiet note" }, note)),
+    section("Service coverage", serviceMeters(scoreAt().coverage)),
+    section("Latest inventions", list(latest(inventions, 4).map((one) => artifactEntry(one.invented, one)), "None yet.")),
+    view.reel.positions && said.length ? section("Latest words", list(latest(said, 3).map(messageEntry))) : null,
+    legendSections(),
+  ];
+}
