@@ -39,8 +39,10 @@ def verify_run(path: str | os.PathLike[str]) -> Verified:
     if (folder / EXPERIMENT).is_file():
         experiment = read_json(folder / EXPERIMENT)
         _compare(folder / EXPERIMENT, experiment, {key: vouched.get(key) for key in experiment})
-    if not (folder / PORTFOLIO).is_file() or file_hash(folder / PORTFOLIO) != vouched.get("portfolio_hash"):
-        raise TraceError(f"{folder / PORTFOLIO} is missing, or is not the portfolio that the run saved")
+    for name, saved in vouched.get("file_hashes", {PORTFOLIO: vouched.get("portfolio_hash")}).items():
+        path = folder / Path(name).name
+        if not path.is_file() or file_hash(path) != saved:
+            raise TraceError(f"{path} is missing, or is not the {path.stem} that the run saved")
     return verified
 
 
