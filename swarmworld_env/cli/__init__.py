@@ -4,8 +4,8 @@ import sys
 
 import typer
 
-from swarmworld_env.cli import demo, evaluate, run, scenario
-from swarmworld_env.errors import InputError
+from swarmworld_env.cli import demo, evaluate, export, replay, repo, run, scenario, study, verify, view
+from swarmworld_env.errors import Halted, InputError
 
 app = typer.Typer(
     help="Run, score and study SwarmWorld societies.",
@@ -15,13 +15,19 @@ app = typer.Typer(
 )
 app.command()(demo.demo)
 app.command()(run.run)
+app.command(cls=study.StudyCommand)(study.study)
 app.command()(evaluate.evaluate)
+app.command()(verify.verify)
+app.command()(replay.replay)
+app.command()(view.view)
+app.command()(export.export)
 app.add_typer(scenario.app, name="scenario")
+app.add_typer(repo.app, name="repo")
 
 
 def main() -> None:
     try:
         app()
-    except (InputError, OSError) as error:
+    except (InputError, Halted, OSError) as error:
         print(f"error: {error}", file=sys.stderr)
         sys.exit(1)
