@@ -1,5 +1,6 @@
 """Cells on a Dask cluster."""
 
+import logging
 from collections.abc import Callable
 from concurrent.futures import Executor, Future
 from itertools import count
@@ -36,4 +37,9 @@ class Cluster(Executor):
 
     def shutdown(self, wait: bool = True, *, cancel_futures: bool = False) -> None:
         """Gives up this study's tasks, and leaves the cluster running."""
-        self._client.close()
+        log = logging.getLogger("distributed.client")
+        was_disabled, log.disabled = log.disabled, True  # it logs a traceback if the scheduler is gone
+        try:
+            self._client.close()
+        finally:
+            log.disabled = was_disabled

@@ -1,7 +1,7 @@
 """Comparing two conditions, seed by seed."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from functools import cached_property
 
 from swarmworld_env.errors import InputError
@@ -45,7 +45,7 @@ class Arm:
 
 
 def check_comparable(treated: Arm, baseline: Arm, same_policy: bool) -> str:
-    """Refuses cells of different protocols. Unequal decision counts are the policy's doing, and give a warning."""
+    """Refuses cells of different protocols. Returns a warning if their decision counts differ."""
     warning = ""
     for finding in compare([*treated.facts.items(), *baseline.facts.items()]):
         if not finding.bars_contrast:
@@ -61,7 +61,7 @@ def contrast(treated: Arm, baseline: Arm, endpoint: str, checkpoint: int, warnin
     effect = paired_effect([ours[seed] - theirs[seed] for seed in ours if seed in theirs])
     unpaired = ", ".join(map(str, sorted(ours.keys() ^ theirs.keys())))
     notes = effect.note, unpaired and f"seeds without a pair are left out: {unpaired}", warning
-    return PairedEffect(**vars(effect) | {"note": "; ".join(filter(None, notes))})
+    return replace(effect, note="; ".join(filter(None, notes)))
 
 
 def _pairs(study: Study) -> Iterator[tuple[str, str, str]]:

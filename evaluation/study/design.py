@@ -2,17 +2,18 @@
 
 import re
 from dataclasses import dataclass
-from itertools import product
+from itertools import islice, pairwise, product
 from math import prod
 from os import PathLike, fspath
 from pathlib import Path
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, Self, cast
 
+import numpy as np
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, JsonValue, model_validator
 
 from swarmworld_env.config import MAX_AGENTS, MAX_TICKS, Config, Whole, Word
 from swarmworld_env.documents import echo, hint, read_yaml, validate
-from swarmworld_env.engine.contract import CONTRACTS, Contract
+from swarmworld_env.engine.contract import CONTRACTS, Condition, Contract
 from swarmworld_env.errors import InputError
 from swarmworld_env.policies.loading import BUILT_IN, PolicySpec
 
@@ -30,14 +31,11 @@ _ISOLATION_COST = 2.5  # each member has a world to advance and to assay
 
 def _listed(value: object) -> list[object]:
     """One value, a list, or text such as `50, 100`."""
-    items = (
-        value
-        if isinstance(value, list | tuple | set | range)
-        else getattr(value, "tolist", lambda: [value])()
-    )
-    if not isinstance(items, list | tuple | set | range):
-        items = [items]
-    if len(items[: MAX_CELLS + 1] if isinstance(items, range) else items) > MAX_CELLS:
+    if isinstance(value, np.ndarray):
+        value = value.tolist()
+    several = value if isinstance(value, list | tuple | set | range) else [value]
+    items = list(islice(several, MAX_CELLS + 1))
+    if len(items) > MAX_CELLS:
         raise ValueError(f"should have at most {MAX_CELLS:,} items")
     return [
         part
@@ -63,7 +61,7 @@ def _ordered(values: tuple[Any, ...]) -> tuple[Any, ...]:
     """The order in which values were typed is no part of an experiment."""
     rank = {name: index for index, name in enumerate(CONTRACTS)}
     ordered = sorted(values, key=lambda value: (rank.get(value, len(rank)), value))
-    for value, following in zip(ordered, ordered[1:], strict=False):  # noqa: RUF007
+    for value, following in pairwise(ordered):
         if value == following:
             raise ValueError(f"{echo(value)} is listed twice; keep one")
     return tuple(ordered)
@@ -190,7 +188,7 @@ class Study(BaseModel):
         return PolicySpec(self.policy.name, self.policy.options)
 
     def contract(self, condition: str) -> Contract:
-        return {**CONTRACTS, **self.contracts}[condition]  # type: ignore[dict-item]
+        return self.contracts.get(condition) or CONTRACTS[cast(Condition, condition)]
 
     def config(self, condition: str, population: int) -> Config:
         own = {"n_agents": population, "max_cycles": self.ticks, "scenario": self.scenario}

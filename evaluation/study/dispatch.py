@@ -49,6 +49,7 @@ class Dispatch:
         self._started = time.monotonic()
 
     def run(self, executor: Executor) -> None:
+        self._wake = getattr(executor, "abandon", lambda: None)  # wakes cells that wait on a model
         threaded = isinstance(executor, ThreadPoolExecutor)
         ended: SimpleQueue[Future[Any]] = SimpleQueue()
         try:
@@ -80,6 +81,7 @@ class Dispatch:
     def _abandon(self, threaded: bool) -> None:
         started = [future for future in self._running if not future.cancel()]
         self._stop.set()
+        self._wake()
         if threaded:
             wait(started)
 

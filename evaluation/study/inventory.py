@@ -28,7 +28,7 @@ def write_inventory(path: Path) -> str:
 
 
 def verify_inventory(path: Path) -> str:
-    """Returns the inventory's own hash. Only files found in the folder are opened, whatever the list names."""
+    """Returns the inventory's own hash. Whatever it lists, only files in the folder are opened."""
     files = _files(path)
     text = (path / INVENTORY).read_text(encoding="utf-8-sig", errors="replace")
     for number, line in enumerate(text.splitlines(), 1):

@@ -29,7 +29,7 @@ class Release:
 
 
 def export_study(path: str | PathLike[str], out: str | PathLike[str] | None = None) -> Release:
-    """Verify every cell, and copy them to `out` with fresh tables. The release appears whole or not at all."""
+    """Verify every cell, and copy them to `out` with fresh tables. It appears whole or not at all."""
     study = open_study(path)
     source = study.path.resolve()
     target = Path(out).expanduser() if out else source.with_name(f"{source.name}-release")

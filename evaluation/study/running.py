@@ -11,6 +11,7 @@ from swarmworld_env.documents import echo
 from swarmworld_env.errors import InputError
 from swarmworld_env.evaluation.runner import run_episode
 from swarmworld_env.evaluation.study import folder
+from swarmworld_env.evaluation.study.calling import CallingPool
 from swarmworld_env.evaluation.study.cluster import Cluster
 from swarmworld_env.evaluation.study.design import SET_BY_THE_STUDY, Cell, Study
 from swarmworld_env.evaluation.study.dispatch import Dispatch, Progress
@@ -42,6 +43,8 @@ def run_study(
     `executor`, which is left open. `make_policy` gives a cell's ready policy in place of the study's, and is
     called where the cell runs, while the folder is locked. A policy with a `close` is closed after its cell.
 
+    The `llm` policy's cells run on `jobs` threads of this process instead, and share its limits and journal.
+
     A cell that fails is listed in the result's `failures`. `Halted` from a policy stops the whole study.
     """
     design, out = Study.of(study, **overrides), Path(out).expanduser()
@@ -55,12 +58,23 @@ def run_study(
             ) from None
     scenario = load_scenario(design.scenario)
     design = design.model_copy(update={"scenario": scenario.id})
-    threaded = isinstance(executor, ThreadPoolExecutor)
-    policy = StudyPolicy.prepare(design.policy_spec, make_policy, travels=not threaded)
+    calls_model = design.policy_spec.calls_model and not make_policy
+    if calls_model and (scheduler or executor):
+        raise InputError(
+            "an llm study runs in one process, which owns its limits; leave out the scheduler or executor"
+        )
+    threaded = calls_model or isinstance(executor, ThreadPoolExecutor)
+    calling = CallingPool(design, scenario, out, jobs) if calls_model else None
+    policy = StudyPolicy.prepare(
+        design.policy_spec, calling.make_policy if calling else make_policy, travels=not threaded
+    )
     scratch = (out / folder.WORK).absolute() if threaded or not (scheduler or executor) else None
 
     with ExitStack() as stack:
         stack.enter_context(folder.writing(out))
+        executor = stack.enter_context(calling) if calling else executor
+        if calling and not folder.is_study(out):
+            calling.probe()  # first, so that a mistyped model does not become the folder's experiment
         made_with = software() | {"scenario_hash": scenario.hash}
         folder.register(out, _identity(design, policy), made_with, policy.source_hash, accept_edited_policy)
         shared = scenario, design.checkpoints, policy, software(), scratch
@@ -71,6 +85,8 @@ def run_study(
         }
         try:
             if work:
+                if calling:
+                    calling.probe()
                 executor = executor or stack.enter_context(
                     _pool(design, scenario, jobs) if scheduler is None else Cluster(scheduler)
                 )

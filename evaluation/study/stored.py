@@ -98,7 +98,7 @@ class StoredStudy:
     ) -> PairedEffect:
         """`condition` less `baseline`, by default at the largest population and the last tick.
 
-        `against` takes the baseline from another study, which may differ in its policy but not in its protocol.
+        `against` takes the baseline from another study, which may differ in policy but not in protocol.
         """
         population = self.design.populations[-1] if population is None else population
         checkpoint = self.design.ticks if checkpoint is None else checkpoint

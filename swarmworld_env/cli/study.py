@@ -7,6 +7,7 @@ from typing import Annotated, Any
 import typer
 from typer.core import TyperCommand
 
+from swarmworld_env.cli.llm import LLMFlags, print_dry_run, print_usage, with_llm_flags
 from swarmworld_env.cli.output import AsJson, print_json
 from swarmworld_env.cli.study_output import outcome, print_study, study_progress
 from swarmworld_env.errors import InputError
@@ -32,6 +33,7 @@ def _list(text: str, default: str) -> Any:
     return typer.Option(help=text, metavar="LIST", show_default=default)
 
 
+@with_llm_flags
 def study(
     source: Annotated[
         str | None,
@@ -49,7 +51,11 @@ def study(
         str | None, typer.Option(help="A built-in name or a path.", show_default="biofoundry")
     ] = None,
     policy: Annotated[
-        str | None, typer.Option(help="heuristic, random or module:Class.", show_default="heuristic")
+        str | None,
+        typer.Option(
+            help="heuristic, random, llm, module:Class, or a mix such as llm+heuristic=4.",
+            show_default="heuristic",
+        ),
     ] = None,
     jobs: Annotated[int | None, typer.Option(help="Worker processes.", show_default="one a core")] = None,
     scheduler: Annotated[
@@ -64,6 +70,8 @@ def study(
         bool, typer.Option("--accept-edited-policy", help="Resume although the policy's source has changed.")
     ] = False,
     as_json: AsJson = False,
+    *,
+    llm: LLMFlags,
 ) -> None:
     """Run conditions × populations × seeds, and compare the conditions seed by seed."""
     from swarmworld_env.evaluation.study import Study, run_study
@@ -79,6 +87,10 @@ def study(
         "policy": policy,
     }
     design = Study.of(source, **{key: value for key, value in flags.items() if value is not None})
+    design = Study.of(design, policy=llm.applied_to(design.policy_spec))
+    if llm.dry_run:
+        configs = (design.config(cell.condition, cell.population) for cell in design.cells())
+        return print_dry_run(configs, design.seeds[0], design.policy_spec, True, as_json)
     out = out or Path("runs", Path(source or "study").stem)
     try:
         with study_progress() as on_progress:
@@ -98,6 +110,7 @@ def study(
         print_json(outcome(stored, statistics))
     else:
         print_study(stored, statistics)
+        print_usage(stored.summaries.values())
     if stored.missing:
         raise InputError(
             f"{len(stored.missing)} of {len(stored.cells)} cells failed, so the study is "

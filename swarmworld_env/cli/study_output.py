@@ -68,14 +68,15 @@ def print_study(study: "StoredStudy", statistics: bool) -> None:
     if not study.finished:
         return
     groups = [group for group in study.portfolio_report().groups if group.checkpoint == study.design.ticks]
-    print(f"Means over world seeds at tick {study.design.ticks}")
+    counts = sorted({len(group.seeds) for group in groups})
+    seeds = f"{counts[0]} to {counts[-1]}" if len(counts) > 1 else counts[0]
+    print(f"Means at tick {study.design.ticks}; world seeds: {seeds}")
     print_table(
-        ["condition", "N", "seeds", *_HEADINGS.values()],
+        ["condition", "N", *_HEADINGS.values()],
         (
             [
                 "  pooled" if group.control == "pooled" else group.condition,
                 group.population,
-                len(group.seeds),
                 *(_number(group.endpoints[name].mean, ".3f") for name in _HEADINGS),
             ]
             for group in groups
@@ -98,10 +99,10 @@ def _print_contrasts(study: "StoredStudy") -> None:
     rows = [row for row in rows if row["control"] != "shared"] or rows
     if not rows:
         return
-    print("\nPaired gains in held-out resilience (contrasts.csv has every endpoint and checkpoint)")
+    print("\nPaired gains in held-out resilience (contrasts.csv has the other endpoints)")
     notes = dict.fromkeys(note for row in rows for note in row["note"].split("; ") if note)
     print_table(
-        ["condition", "over", "N", "gain", "95% interval", "p", "seeds needed"],
+        ["condition", "over", "N", "gain", "95% interval", "p", "seeds\nneeded"],
         (
             [
                 row["condition"],

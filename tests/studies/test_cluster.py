@@ -65,7 +65,7 @@ def test_a_lost_scheduler_halts_the_study_and_it_resumes_on_another_back_end(tmp
     process = start(tmp_path, design, "--scheduler", cluster.scheduler_address)
     hung_worker(cues)
     kept = until(lambda: finished_cells(tmp_path))
-    cluster.sync(cluster.scheduler.close)
+    cluster.close()
     (cues / "hang-2").unlink()
     status, _, errors = finish(process)
     assert (status, "the same command resumes" in errors) == (1, True)

@@ -25,8 +25,8 @@ def test_shortening_a_preset_drops_its_later_checkpoints():
 
 def test_a_file_names_its_own_contracts_and_a_scenario_beside_it(tmp_path):
     file = tmp_path / "study.yaml"
-    text = "conditions: [No_Archive, Full]\ncontracts: {no-archive: {archive: false}}\nscenario: mine\nseeds: 7\n"
-    file.write_text(text, encoding="utf-8-sig", newline="\r\n")
+    text = "conditions: [No_Archive, Full]\ncontracts: {no-archive: {archive: false}}\n"
+    file.write_text(text + "scenario: mine\nseeds: 7\n", encoding="utf-8-sig", newline="\r\n")
     study = Study.of(file)
     assert (study.conditions, study.seeds) == (("full", "no-archive"), (7,))
     assert not study.contract("no-archive").archive

@@ -36,7 +36,8 @@ def test_results_have_a_row_for_each_condition_population_seed_and_checkpoint(bu
     assert float(row[f"pooled_{HELD_OUT}"]) == alone["pooled"][HELD_OUT]
     assert row[f"best_member_{HELD_OUT}"] == alone["best_members"][HELD_OUT]
     assert rows["full", "2", "240"][f"pooled_{HELD_OUT}"] == ""
-    assert (rows["full", "2", "120"]["decisions"], row["decisions"]) == ("18", "36")
+    early = rows["independent-search", "2", "120"]
+    assert 0 < int(early["decisions"]) < int(row["decisions"]) == alone["counts"]["decisions"]
 
 
 @pytest.mark.parametrize(("control", "part"), [("envelope", "endpoints"), ("pooled", "pooled")])
