@@ -167,6 +167,6 @@ def live(world: World, artifact: Artifact) -> None:
     body.maturity += grown
     healed = _heal_and_weather(artifact, ground, share * requests[Actuator.HEAL.value])
 
-    if held + captured + removed + emitted + grown + healed > 0:
+    if held + captured + removed + emitted + grown + healed > k.IDLE_WORK:
         artifact.driven = tick + 1
     record_services(artifact, tick, ground, health(body), Work(captured, removed, emitted, healed, held))
