@@ -4,6 +4,8 @@ from collections.abc import Mapping
 from random import Random
 from typing import Any, Protocol, runtime_checkable
 
+from swarmworld_env.errors import InputError
+from swarmworld_env.numeric.layout import is_numeric
 from swarmworld_env.view import View
 
 
@@ -38,6 +40,8 @@ class PerAgentPolicy:
         self._minds: dict[str, tuple[Mind, int]] = {}
 
     def act(self, observations: Mapping[str, Any]) -> dict[str, Any]:
+        if is_numeric(observations):
+            raise InputError(f'{type(self).__name__} reads views; set the option interface="semantic"')
         return {
             agent: self._decide(agent, seen["view"]) for agent, seen in observations.items() if seen["due"]
         }

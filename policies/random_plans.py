@@ -1,9 +1,12 @@
 """The floor that any policy should beat."""
 
+from collections.abc import Mapping
 from random import Random
 from typing import Any
 
+from swarmworld_env.numeric.layout import is_numeric
 from swarmworld_env.policies.base import Mind, PerAgentPolicy
+from swarmworld_env.policies.trained import ModelPolicy, indifferent
 from swarmworld_env.sampling import PlanSampler
 from swarmworld_env.view import View
 
@@ -17,7 +20,14 @@ class _Dice:
 
 
 class RandomPolicy(PerAgentPolicy):
-    """Valid plans of permitted verbs, drawn with no regard to the view."""
+    """Valid plans of permitted verbs, drawn with no regard to the view. Given arrays, it samples the mask."""
+
+    def reset(self, seed: int | None = None) -> None:
+        super().reset(seed)
+        self._masked = ModelPolicy(indifferent, seed=self._seed)
+
+    def act(self, observations: Mapping[str, Any]) -> dict[str, Any]:
+        return self._masked.act(observations) if is_numeric(observations) else super().act(observations)
 
     def new_mind(self, view: View, rng: Random) -> Mind:
         return _Dice(PlanSampler(view.briefing), rng)

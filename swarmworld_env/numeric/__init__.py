@@ -3,7 +3,7 @@
 from swarmworld_env.numeric import layout
 from swarmworld_env.numeric.parallel import NumericSwarmWorld
 from swarmworld_env.numeric.single import SingleAgentSwarmWorld
-from swarmworld_env.numeric.spaces import ActionSpace, sample_masked
+from swarmworld_env.numeric.spaces import ActionSpace, best_choices, sample_masked
 from swarmworld_env.numeric.vector import VectorSwarmWorld
 
 __all__ = [
@@ -11,6 +11,7 @@ __all__ = [
     "NumericSwarmWorld",
     "SingleAgentSwarmWorld",
     "VectorSwarmWorld",
+    "best_choices",
     "layout",
     "sample_masked",
 ]

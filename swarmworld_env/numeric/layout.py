@@ -139,6 +139,19 @@ def rows(observations: Any) -> list[Any]:
     return [{"action_mask": mask, "features": features, "grid": grid} for mask, features, grid in parts]
 
 
+def batch(observations: list[Any]) -> Any:
+    """The inverse of `rows`."""
+    if not isinstance(observations[0], Mapping):
+        return np.array(observations)
+    return {name: np.array([seen[name] for seen in observations]) for name in observations[0]}
+
+
+def is_numeric(observations: Mapping[str, Any]) -> bool:
+    """Whether these observations, by agent, come from the numeric interface."""
+    first = next(iter(observations.values()), ())
+    return isinstance(first, np.ndarray) or "action_mask" in first
+
+
 def is_due(observation: Any) -> Array:
     """Whether the next step will take this agent's action; for a batch, one value for each."""
     return part(observation, "features")[..., FEATURES["due"].start] > 0
