@@ -19,7 +19,7 @@ WORLDS = 16
 SEED = 100
 WARM_UP = 500
 TICKS = 800
-STOCKED = 300
+STOCKED = 220
 LEAST_ARTIFACTS = 200
 OPTIONS = {"n_agents": PEER_AGENTS, "macroturn": 1, "plan_limit": 1, "max_cycles": WARM_UP + TICKS}
 
