@@ -101,8 +101,8 @@ def replay(
 ) -> Replay:
     """Run the stored decisions again and compare digests. A mismatch raises `DivergedError`.
 
-    With `without`, run them once more while those agents only wait. The others do as they did, whether or not it
-    still works, so the change is what the agents' work was worth to these plans.
+    With `without`, run them once more while those agents only wait. The others do as they did, whether
+    or not it still works, so the change is what the agents' work was worth to these plans.
     """
     script = _Script(run)
     absent, ticks, stored = script.agents(without), script.run.ticks, script.run.checkpoints
@@ -144,7 +144,7 @@ def resume(
     for agent in removed:
         env.simulation.retire(agent_index(agent))
     thinned = _Thinned(env, frozenset(removed))
-    return thinned, thinned.present(env._observe()[0])
+    return thinned, thinned.present(observations)
 
 
 class _Thinned(Wrapper):

@@ -146,7 +146,7 @@ class StoredRun:
         return self._stored.get(name, [])
 
     def grid(self, name: str) -> Grid:
-        """`positions`, `scores`, `fields` and the like as dense arrays. One that this run lacks has no axes."""
+        """`positions`, `scores`, `fields` and the like as dense arrays. One that is absent has no axes."""
         records = self._records_of(name)
         if name in joins.DERIVED or (records and "axes" not in records[0]):
             raise InputError(f"{name} is no grid; read it with columns(), rows() or table()")

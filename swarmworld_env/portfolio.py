@@ -158,7 +158,7 @@ class Portfolio:
                 archive.writestr(zipfile.ZipInfo(name), data, zipfile.ZIP_DEFLATED, compresslevel=1)
 
             write("portfolio.json", self._manifest().model_dump_json())
-            for name, data in self.scenario.files.items():
+            for name, data in sorted(self.scenario.files.items()):
                 write(f"scenario/{name}", data)
             for name in _GROUND:
                 np.save(buffer := io.BytesIO(), _as_differences(self.ground[name], name))

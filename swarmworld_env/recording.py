@@ -25,9 +25,9 @@ FLUSH_PERIOD = 200
 PAID_FLUSH_PERIOD = 10
 """Decisions with metadata are a model's: slow to come, and worth reading soon."""
 _AGENT_TICKS_AT_ONCE = 400_000
-_DECISIONS_AT_ONCE = 200
+_DECISIONS_AT_ONCE = 100
 _NUMERIC_ACTIONS_AT_ONCE = 100_000
-_COMPRESSION = 3
+_COMPRESSION = 1
 
 
 def trace_path(path: Path) -> Path:
@@ -63,7 +63,7 @@ class Recorder:
         self._env, self._simulation = env, env.simulation
         members = env.settings.members
         # A digest costs about a millisecond a world, and the ground is stored for each member.
-        self._digest_period, self._ground_period = (100, 16) if members == 1 else (400, 48)
+        self._digest_period, self._ground_period = (200, 32) if members == 1 else (400, 48)
         self._period = max(1, min(FLUSH_PERIOD, _AGENT_TICKS_AT_ONCE // env.config.n_agents))
         self._chronicle, self._artifacts = Chronicle(env.records), ArtifactStates()
         self._series = TickSeries(self._simulation, self._period)
@@ -124,14 +124,17 @@ class Recorder:
         self._series.take(self.tick)
         if last or self.tick % ARTIFACT_PERIOD == 0:
             self._artifacts.take(self._simulation, self.tick)
-        if last or self.tick % self._ground_period == 0:
+        # One past a multiple is just after a disturbance, at the protocol's interval.
+        if last or self.tick == 0 or (self.tick % self._ground_period == 1 and self.tick > 1):
             self.write(snapshots.ground(self._simulation, self.tick))
         if last or (self.tick % self._digest_period == 0 and self.tick):
-            self._write_tables([("digests", {"tick": [self.tick], "state_digest": [self.digest()]})])
+            self.digest()
 
     def digest(self) -> str:
+        """The state's digest, which is recorded once for this tick."""
         if self._digest[0] != self.tick:
             self._digest = self.tick, self._env.state_digest()
+            self._write_tables([("digests", {"tick": [self.tick], "state_digest": [self._digest[1]]})])
         return self._digest[1]
 
     def _note_removals(self) -> None:
@@ -160,6 +163,12 @@ class Recorder:
         self.writer.write("progress", {"tick": self.tick})
         self.writer.flush()
         self._flushed = self.tick
+
+    def break_off(self) -> None:
+        """Write all that is held of an episode that will not be finished."""
+        if self.tick and np.array_equal(self._present, self._was_present):
+            self.digest()
+        self.flush(with_credits=True)
 
     def _write_decisions(self) -> None:
         held, self._decisions, settings = self._decisions, [], self._env.settings

@@ -7,8 +7,10 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+from pettingzoo import ParallelEnv
 
 from swarmworld_env.engine.schema import Array
+from swarmworld_env.environment import SwarmWorld
 from swarmworld_env.errors import InputError
 from swarmworld_env.freezing import thaw
 from swarmworld_env.recording import Recorder, as_json, trace_path
@@ -21,9 +23,9 @@ from swarmworld_env.wrappers.frozen import Checkpoint
 
 
 class RecordTrace(Wrapper):
-    """Writes the episode to `path`: a folder, which gets `trace.jsonl.gz`, or a file whose name ends in `.gz`.
+    """Writes the episode to `path`: a folder, which gets `trace.jsonl.gz`, or a file that ends in `.gz`.
 
-    Further episodes go to `trace-2.jsonl.gz` and so on. Put it outermost: around `FrozenEvaluation`, it also
+    Further episodes go to `trace-2.jsonl.gz` and so on. Put it around `FrozenEvaluation`, and it also
     records the checkpoints. `about` joins the manifest. `conclude`, given the final state digest, returns
     fields for the last record.
     """
@@ -35,6 +37,8 @@ class RecordTrace(Wrapper):
         about: Mapping[str, Any] | None = None,
         conclude: Callable[[str], Mapping[str, Any]] | None = None,
     ) -> None:
+        if not isinstance(env, ParallelEnv) or not isinstance(env.unwrapped, SwarmWorld):
+            raise InputError(f"RecordTrace takes a parallel_env(), wrapped or not, got {type(env).__name__}")
         super().__init__(env)
         self._first = self.path = trace_path(Path(path).expanduser())
         if self.path.exists():
@@ -44,7 +48,7 @@ class RecordTrace(Wrapper):
         self._world.settings = replace(self._world.settings, logs_everything=True)
         self._numeric = self._world.config.interface != "semantic"
         self._recorder: Recorder | None = None
-        self._episodes = 0
+        self._episodes, self._mid_step = 0, False
         self.trace_hash: str | None = None
         """Of the latest episode, once it is over."""
 
@@ -59,7 +63,7 @@ class RecordTrace(Wrapper):
             stem, _, suffixes = self._first.name.partition(".")
             self.path = self._first.with_name(f"{stem}-{self._episodes + 1}.{suffixes}")
         self._recorder, self.trace_hash = Recorder(self._world, self.path, self._about), None
-        self._episodes += 1
+        self._episodes, self._mid_step = self._episodes + 1, False
         return result
 
     def step(self, actions: dict[str, Any]) -> Any:
@@ -67,6 +71,7 @@ class RecordTrace(Wrapper):
         if recorder is None:
             raise InputError("no episode is being recorded; call reset() on RecordTrace first")
         due = world.due_agents if self._numeric else ()
+        self._mid_step = True
         result = self.env.step(actions)
         recorder.after_step({agent: actions[agent] for agent in due if actions.get(agent) is not None})
         checkpoint: Checkpoint | None = getattr(self.env, "checkpoints", {}).get(recorder.tick)
@@ -80,6 +85,7 @@ class RecordTrace(Wrapper):
             ending = {"tick": recorder.tick, "state_digest": digest, "endpoints": world.summary().endpoints()}
             self.trace_hash = recorder.writer.finish(ending | dict(further))
             self._recorder = None
+        self._mid_step = False
         return result
 
     def close(self) -> None:
@@ -92,8 +98,9 @@ class RecordTrace(Wrapper):
         if recorder is None:
             return
         with recorder.writer:
-            if recorder.tick == self._world.tick:  # otherwise a step was interrupted half way
-                recorder.flush(with_credits=True)
+            # After an error within a step, only what was already written can be trusted.
+            if not self._mid_step:
+                recorder.break_off()
 
 
 def _watch_assay(checkpoint: Checkpoint) -> Entries:
@@ -111,6 +118,7 @@ def _watch_assay(checkpoint: Checkpoint) -> Entries:
         scores[:, tick - 1] = score
         if tick % ARTIFACT_PERIOD == 0 or tick in (1, ticks):
             states.take(simulation, tick)
+        if tick % (2 * ARTIFACT_PERIOD) == 0 or tick in (1, ticks):
             yield from snapshots.ground(simulation, tick, member)
     axes = {"member": [member], "tick": list(range(1, ticks + 1))}
     yield "scores", {"axes": axes, "columns": snapshots.score_columns(scores)}

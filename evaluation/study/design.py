@@ -26,11 +26,13 @@ SET_BY_THE_STUDY = {
     "max_cycles": "ticks",
     "scenario": "scenario",
 }
-_ISOLATION_COST = 2.5  # each member has a world to advance and to assay
+_ISOLATION_COST = 4  # each member has a world to advance and to assay
 
 
 def _listed(value: object) -> list[object]:
     """One value, a list, or text such as `50, 100`."""
+    if value is None:
+        return []
     if isinstance(value, np.ndarray):
         value = value.tolist()
     several = value if isinstance(value, list | tuple | set | range) else [value]
@@ -78,6 +80,7 @@ Tick = Annotated[Whole, Field(ge=1, le=MAX_TICKS)]
 Population = Annotated[Whole, Field(ge=1, le=MAX_AGENTS)]
 Seed = Annotated[Whole, Field(ge=0, lt=2**63)]
 _Ordered, _Numbers = AfterValidator(_ordered), BeforeValidator(_with_ranges)
+Ticks = Annotated[tuple[Tick, ...], _Numbers, _Ordered]
 
 
 class PolicyEntry(BaseModel):
@@ -125,7 +128,7 @@ class Study(BaseModel):
     populations: Annotated[tuple[Population, ...], Field(min_length=1), _Numbers, _Ordered] = (50,)
     seeds: Annotated[tuple[Seed, ...], Field(min_length=1), _Numbers, _Ordered] = (3201, 3202, 3203, 3204)
     ticks: Tick = 800
-    checkpoints: Annotated[tuple[Tick, ...], _Numbers, _Ordered] = ()
+    checkpoints: Ticks = ()
     trials: Annotated[Whole, Field(ge=1)] = 1
     policy: PolicyEntry = PolicyEntry()
     scenario: Annotated[str, BeforeValidator(lambda v: fspath(v) if isinstance(v, PathLike) else v)] = (

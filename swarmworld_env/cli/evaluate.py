@@ -1,5 +1,6 @@
 """`swarmworld evaluate`."""
 
+import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -25,11 +26,18 @@ def evaluate(
 ) -> None:
     """Score a frozen portfolio, with no agents, on held-out weather."""
     from swarmworld_env.assay import ASSAY_SEEDS, evaluate_frozen
+    from swarmworld_env.engine import REVISION
     from swarmworld_env.evaluation.knockout import knockouts
     from swarmworld_env.evaluation.run_folder import PORTFOLIO
     from swarmworld_env.portfolio import Portfolio
 
     portfolio = Portfolio.load(path / PORTFOLIO if path.is_dir() else path)
+    if portfolio.engine_revision != REVISION:
+        print(
+            f"note: frozen under engine revision {portfolio.engine_revision} and scored under {REVISION}, "
+            "so the scores may differ from its run's",
+            file=sys.stderr,
+        )
     result = evaluate_frozen(portfolio, seeds or ASSAY_SEEDS, ticks)
     missed = []
     if with_knockouts:
@@ -69,5 +77,5 @@ def _print_knockouts(missed: "list[Knockout]", isolated: bool) -> None:
     print_table(
         ["without", "performance", "resilience", *own_world, "others", "most affected"],
         rows,
-        "Its own mean performance, then the change in held-out resilience and in the others' summed performance.",
+        "Its mean performance, then the change in resilience and in the others' summed performance.",
     )

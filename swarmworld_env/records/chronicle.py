@@ -65,9 +65,9 @@ class _Rows:
         column = self.tables[self.table]
         for name in field.split("."):
             column = column[name]
-        return column[self.worlds, self.rows]  # type: ignore[no-any-return]
+        return column[self.worlds, self.rows]
 
-    def only(self, chosen: Array) -> "_Rows":
+    def only(self, chosen: Array | slice) -> "_Rows":
         return _Rows(self.records, self.table, self.worlds[chosen], self.rows[chosen])
 
     def follow(self, field: str, table: str) -> "_Rows":
@@ -123,7 +123,7 @@ class Chronicle:
         }.items():
             fresh = self._fresh(table)
             for first in range(0, len(fresh.rows) or 1, _ROWS_AT_ONCE):
-                yield from describe(fresh.only(np.s_[first : first + _ROWS_AT_ONCE]))  # type: ignore[arg-type]
+                yield from describe(fresh.only(slice(first, first + _ROWS_AT_ONCE)))
 
     def credits(self) -> Tables:
         """The credit of each artifact for which it has changed. This goes through the whole log."""

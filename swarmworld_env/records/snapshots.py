@@ -27,15 +27,19 @@ _BODY = ("maturity", "water", "reserve", "opening")
 
 
 def layout(simulation: Simulation) -> Entries:
-    """The land before the first tick, a row for each cell, and where and when each agent starts."""
+    """The land before the first tick, and where and when each agent starts."""
     scenario, settings, tables = simulation.scenario, simulation.settings, simulation.tables
     cells, grid = tables["cells"][0], (settings.height, settings.width)
-    catalogs = {"terrain": scenario.terrains, "resource": scenario.resources, "facility": scenario.facilities}
-    planes = {name: packed(cells[name].reshape(grid)) for name in catalogs}
+    legend = {
+        "terrain": scenario.terrains.ids,
+        "resource": scenario.resources.ids,
+        "facility": scenario.facilities.ids,
+    }
+    planes = {name: packed(cells[name].reshape(grid)) for name in legend}
     planes["walkable"] = packed((cells["region"] != 0).reshape(grid))
     for name in ("mass", "capacity", "regrowth"):
         planes[name] = packed(tables["deposits"][name][0, cells["deposit"]].reshape(grid), 1e6)
-    yield "layout", {"planes": planes, "legend": {name: catalog.ids for name, catalog in catalogs.items()}}
+    yield "layout", {"planes": planes, "legend": legend}
     agents = tables["agents"].reshape(-1)
     names = [agent_name(index) for index in agents["index"].tolist()]
     members = np.repeat(np.arange(simulation.count), tables["agents"].shape[1]).tolist()

@@ -11,6 +11,7 @@ import os
 import zlib
 from collections.abc import Collection, Iterator, Mapping
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
@@ -54,7 +55,8 @@ def _as_json(record: Record) -> bytes:
         return to_json(record, exclude_none=True, inf_nan_mode="null")
     except PydanticSerializationError:
         # A model's raw answer may hold half a surrogate pair, which only the slower encoder can escape.
-        return json.dumps(record, separators=(",", ":"), default=to_jsonable_python).encode()
+        as_plain = partial(to_jsonable_python, exclude_none=True)
+        return json.dumps(record, separators=(",", ":"), default=as_plain).encode()
 
 
 class TraceWriter:
