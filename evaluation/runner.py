@@ -12,6 +12,7 @@ from swarmworld_env.config import Config
 from swarmworld_env.documents import echo
 from swarmworld_env.environment import check_seed
 from swarmworld_env.errors import InputError
+from swarmworld_env.evaluation.look_ahead import look_ahead
 from swarmworld_env.evaluation.run_folder import PORTFOLIO, SUMMARY, claiming, file_hash, restart, write_json
 from swarmworld_env.factory import parallel_env
 from swarmworld_env.policies.base import Policy
@@ -68,7 +69,7 @@ def run_episode(
         if make_policy:
             agents = make_policy()
         else:
-            agents = instantiate(policy_factory(spec), config.contract.shared_world)
+            agents = instantiate(policy_factory(spec.journalled_in(folder)), config.contract.shared_world)
             stack.callback(getattr(agents, "close", lambda: None))
         if folder:
             restart(folder, experiment)
@@ -90,6 +91,7 @@ def _play(env: Any, agents: Policy, experiment: dict[str, Any], on_tick: Callabl
     streams = np.random.SeedSequence(seed, spawn_key=(_TRIAL_STREAM, trial))
     agents.reset(int(streams.generate_state(1)[0]) if trial else seed)
     while env.agents:
+        look_ahead(env, observations, agents)
         observations, *_ = env.step(agents.act(observations))
         on_tick()
 

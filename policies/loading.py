@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -13,6 +14,7 @@ from swarmworld_env.documents import echo, suggest
 from swarmworld_env.errors import InputError
 from swarmworld_env.policies.base import Policy
 from swarmworld_env.policies.imports import load
+from swarmworld_env.policies.llm.journal import JOURNAL
 from swarmworld_env.policies.mixing import MixedPolicy
 from swarmworld_env.records.ids import agent_index
 
@@ -44,6 +46,17 @@ class PolicySpec:
     def calls_model(self) -> bool:
         return any(_is_llm(name) for name, _ in _parts(self.name))
 
+    def model_plays(self, index: int) -> bool:
+        """Whether the agent with this index is played by the model."""
+        pattern = [name for name, share in _parts(self.name) for _ in range(share)]
+        return _is_llm(pattern[index % len(pattern)])
+
+    def journalled_in(self, folder: Path | None) -> "PolicySpec":
+        """A model's answers are kept in the folder, unless the options name another place."""
+        if folder is None or not self.calls_model or self.options.get("journal"):
+            return self
+        return PolicySpec(self.name, {**self.options, "journal": folder / JOURNAL})
+
     def identity(self) -> dict[str, Any]:
         """What is part of an experiment, as JSON. A server's address and limits are not."""
         makers = [_load(name) for name, _ in _parts(self.name)]
@@ -71,7 +84,7 @@ def _is_llm(name: str) -> bool:
 def _parts(name: str) -> list[tuple[str, int]]:
     parts = []
     for part in name.split("+"):
-        match = re.fullmatch(r"\s*([^=]*?)\s*(?:=\s*([1-9][0-9]{0,5})\s*)?", part)
+        match = re.fullmatch(r"\s*([^=]*?)\s*(?:=\s*([1-9][0-9]{0,3})\s*)?", part)
         if not match:
             raise InputError(
                 f"policy {echo(name)}: write a mix as names and whole shares, like llm+heuristic=4"

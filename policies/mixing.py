@@ -30,6 +30,10 @@ class MixedPolicy:
             getattr(policy, "keeps_agents_apart", False) for policy in self.policies
         )
         self._ends = list(accumulate(share for _, share in shared))
+        if any(
+            hasattr(policy, "anticipate") for policy in self.policies
+        ):  # looking ahead costs the runner time
+            self.anticipate = self._anticipate
 
     def part_of(self, agent: str) -> int:
         """The index in `policies` of the one that plays this agent."""
@@ -45,7 +49,7 @@ class MixedPolicy:
             actions |= {agent: action for agent, action in policy.act(theirs).items() if agent in theirs}
         return actions
 
-    def anticipate(self, observations: Mapping[str, Any]) -> None:
+    def _anticipate(self, observations: Mapping[str, Any]) -> None:
         for policy, theirs in self._dealt(observations):
             if hasattr(policy, "anticipate"):
                 policy.anticipate(theirs)

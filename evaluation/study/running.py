@@ -19,6 +19,7 @@ from swarmworld_env.evaluation.study.job import Job, no_room, software
 from swarmworld_env.evaluation.study.policy import StudyPolicy
 from swarmworld_env.evaluation.study.statistics import scipy_stats
 from swarmworld_env.evaluation.study.stored import StoredStudy, open_study
+from swarmworld_env.evaluation.study.verification import verify_cells
 from swarmworld_env.extras import MissingExtraError
 from swarmworld_env.policies.base import Policy
 from swarmworld_env.scenarios import Scenario, load_scenario
@@ -77,6 +78,7 @@ def run_study(
             calling.probe()  # first, so that a mistyped model does not become the folder's experiment
         made_with = software() | {"scenario_hash": scenario.hash}
         folder.register(out, _identity(design, policy), made_with, policy.source_hash, accept_edited_policy)
+        verify_cells(open_study(out))
         shared = scenario, design.checkpoints, policy, software(), scratch
         work = {
             Job(cell, design.config(cell.condition, cell.population), *shared): design.cost(cell)

@@ -37,7 +37,8 @@ class Coordinator:
         self._calls: dict[Key, Future[Answer]] = {}
         self._lock, self._stopped = threading.Lock(), threading.Event()
         self._reason = ""
-        self._reached = self._doubted = False
+        self._reached = False
+        self._warned: set[str] = set()
         self._quiet_until = 0.0
 
     @property
@@ -61,6 +62,13 @@ class Coordinator:
                 return known
             if self._stopped.is_set():
                 raise Halted(self._reason)
+            if self._journal.has_another(key):
+                self._warn(
+                    "%s has an answer to another prompt for %s at tick %d, so it is asked anew",
+                    self.options.journal or "the journal",
+                    key.agent,
+                    key.tick,
+                )
             self._calls[key] = call = self._pool.submit(self._obtain, key, prompt, share)
             return call
 
@@ -134,7 +142,12 @@ class Coordinator:
             self._check_length(prompt, answer)
             return answer
         except Halted as halt:
-            self.stop(str(halt))
+            kept = (
+                f"in {self.options.journal}, and the same command"
+                if self.options.journal
+                else "kept, and act"
+            )
+            self.stop(f"{halt}. Every answer so far is {kept} then carries on")
             raise Halted(self._reason) from None
         finally:
             self._budget.settle(key, reserved, used)
@@ -179,9 +192,14 @@ class Coordinator:
     def _check_length(self, prompt: Prompt, answer: Answer) -> None:
         """Some servers drop the start of a prompt that is too long, and say nothing."""
         characters = len(prompt.stable) + len(prompt.changing)
-        if answer.usage.input_tokens * 6 < characters and not self._doubted:
-            self._doubted = True
-            log.warning(
+        if answer.usage.input_tokens * 6 < characters:
+            self._warn(
                 "%s counted only %d tokens in a prompt of %d characters; is its context long enough?",
                 *(self._server.address, answer.usage.input_tokens, characters),
             )
+
+    def _warn(self, message: str, *details: object) -> None:
+        """Once for each message."""
+        if message not in self._warned:
+            self._warned.add(message)
+            log.warning(message, *details)

@@ -40,6 +40,9 @@ class Journal:
     def _prepare(self) -> None:
         self._db.execute("PRAGMA locking_mode = EXCLUSIVE")
         (version,) = self._db.execute("PRAGMA user_version").fetchone()
+        if not version and self._db.execute("SELECT 1 FROM sqlite_master").fetchone():
+            self._db.close()
+            raise InputError(f"{self._path} is a database, but not a journal; name another file")
         if version > FORMAT:
             self._db.close()
             raise InputError(f"{self._path} has format {version}; upgrade swarmworld-env to read it")
@@ -54,6 +57,12 @@ class Journal:
         with self._lock:
             row = self._db.execute(query, key).fetchone()
         return _answer(row[0]) if row else None
+
+    def has_another(self, key: Key) -> bool:
+        """Whether this decision was answered under a different request."""
+        query = "SELECT 1 FROM answers WHERE (cell, trial, agent, tick) = (?, ?, ?, ?) AND request != ?"
+        with self._lock:
+            return self._db.execute(query, key).fetchone() is not None
 
     def put(self, key: Key, answer: Answer) -> None:
         stored = json.dumps(answer._asdict() | {"usage": answer.usage._asdict()})

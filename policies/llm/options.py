@@ -6,14 +6,16 @@ from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 from urllib.parse import urlsplit
 
-from pydantic import BaseModel, ConfigDict, Field, JsonValue, field_validator, model_validator
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, JsonValue, field_validator, model_validator
 
+from swarmworld_env.config import Real, Whole
 from swarmworld_env.documents import decode, read_bytes, validate
 from swarmworld_env.policies.llm.dialogue import Dialogue, digest
 
-Price = Annotated[float, Field(ge=0)]
-Count = Annotated[int, Field(ge=0)]
-Rate = Annotated[float, Field(gt=0)]
+Amount = Annotated[Real, Field(ge=0)]
+Positive = Annotated[Real, Field(gt=0)]
+Count = Annotated[Whole, Field(ge=0)]
+File = Annotated[Path, AfterValidator(Path.expanduser)]
 _OURS = {"model", "messages", "response_format", "max_tokens", "max_completion_tokens", "stream", "n"}
 
 
@@ -28,48 +30,42 @@ class LLMOptions(BaseModel):
         str_strip_whitespace=True,
     )
 
-    model: str = Field(min_length=1, description="The model's name on the server.")
-    temperature: Price | None = Field(None, description="Sent only if given.")
-    reasoning_effort: str | None = Field(None, description="Sent only if given.")
-    max_output_tokens: int = Field(4096, ge=16, description="Longest answer, reasoning included.")
-    extra_body: dict[str, JsonValue] = Field({}, description="Further fields for each request.")
+    # What shapes an answer
+    model: str = Field(min_length=1)
+    temperature: Amount | None = None
+    reasoning_effort: str | None = None
+    max_output_tokens: Whole = Field(4096, ge=16)
+    extra_body: dict[str, JsonValue] = {}
 
-    context_chars: int = Field(60_000, ge=1000, description="Most characters in a prompt's changing part.")
-    recall_chars: Count = Field(
-        7000, description="How many of those the built-in retrieval spends on records."
-    )
-    prompt: Path | None = Field(None, description="A template that replaces the system prompt.")
-    retrieval: str | Callable[..., Any] | None = Field(
-        None, description="module:function that ranks records."
-    )
-    dialogue: str | Dialogue | None = Field(None, description="module:Class that words and reads everything.")
+    # What the model is shown
+    context_chars: Whole = Field(60_000, ge=1000)
+    recall_chars: Count = 7000
+    prompt: File | None = None
+    retrieval: str | Callable[..., Any] | None = None
+    dialogue: str | Dialogue | None = None
 
-    base_url: str | None = Field(
-        None, description="An OpenAI-compatible server, such as http://localhost:8000/v1."
-    )
-    api_key_env: str = Field("OPENAI_API_KEY", description="The environment variable that holds the key.")
-    token_parameter: Literal["max_tokens", "max_completion_tokens"] | None = Field(
-        None, description="The server's name for the longest answer. By default it follows from the model."
-    )
-    cache_breakpoint: bool | None = Field(
-        None, description="Mark the end of the stable text. By default, for gpt-5.6 and later."
-    )
-    concurrency: int = Field(16, ge=1, le=1000, description="Most calls in flight.")
-    requests_per_minute: Rate | None = Field(None, description="Most requests in a minute.")
-    tokens_per_minute: Rate | None = Field(None, description="Most tokens in a minute, by estimate.")
-    timeout: Rate = Field(300, description="Seconds to wait for one answer.")
-    patience: Price = Field(600, description="Seconds to keep retrying through an outage.")
-    probe: bool = Field(True, description="Check the server with one call before a study.")
-    journal: Path | None = Field(None, description="The file that keeps every answer.")
+    # How it is reached; None follows from the model's name
+    base_url: str | None = None
+    api_key_env: str = "OPENAI_API_KEY"
+    token_parameter: Literal["max_tokens", "max_completion_tokens"] | None = None
+    cache_breakpoint: bool | None = None
+    timeout: Positive = 300
+    patience: Amount = 600
+    probe: bool = True
+    journal: File | None = None
 
-    max_calls: Count | None = Field(None, description="Most calls, those in the journal included.")
-    max_total_tokens: Count | None = Field(None, description="Most tokens, in and out, likewise.")
-    max_cost: Price | None = Field(None, description="Most money, at the prices given, likewise.")
-    input_price: Price | None = Field(None, description="For a million input tokens.")
-    output_price: Price | None = Field(None, description="For a million output tokens.")
-    cached_price: Price | None = Field(None, description="For a million read from the cache, if it differs.")
-    cache_write_price: Price | None = Field(None, description="For a million written to it, if it differs.")
-    max_failed_share: Price = Field(0.5, le=1, description="Stop when more of the latest decisions fail.")
+    # Limits; prices are for a million tokens
+    concurrency: Whole = Field(16, ge=1, le=1000)
+    requests_per_minute: Positive | None = None
+    tokens_per_minute: Positive | None = None
+    max_calls: Count | None = None
+    max_total_tokens: Count | None = None
+    max_cost: Amount | None = None
+    input_price: Amount | None = None
+    output_price: Amount | None = None
+    cached_price: Amount | None = None
+    cache_write_price: Amount | None = None
+    max_failed_share: Amount = Field(0.5, le=1)
 
     @classmethod
     def of(cls, **options: Any) -> Self:

@@ -5,6 +5,7 @@ from typing import Annotated, Any
 
 import typer
 
+from swarmworld_env.cli.llm import LLMFlags, folder_for, print_dry_run, print_usage, with_llm_flags
 from swarmworld_env.cli.output import AsJson, print_json, print_table, progress
 
 POOLED_NOTE = (
@@ -28,6 +29,7 @@ def print_endpoints(results: dict[str, dict[str, Any]]) -> None:
     )
 
 
+@with_llm_flags
 def run(
     config: Annotated[Path | None, typer.Argument(help="A YAML file of options. Flags override it.")] = None,
     condition: Annotated[str | None, typer.Option(help="The treatment.", show_default="full")] = None,
@@ -38,7 +40,11 @@ def run(
         str | None, typer.Option(help="A built-in name or a path.", show_default="biofoundry")
     ] = None,
     policy: Annotated[
-        str | None, typer.Option(help="heuristic, random or module:Class.", show_default="heuristic")
+        str | None,
+        typer.Option(
+            help="heuristic, random, llm, module:Class, or a mix such as llm+heuristic=4.",
+            show_default="heuristic",
+        ),
     ] = None,
     checkpoints: Annotated[
         str | None, typer.Option(help="Further ticks at which to freeze and assay, such as 200,400.")
@@ -47,6 +53,8 @@ def run(
         Path | None, typer.Option(help="Folder to save the trace, portfolio and summary in.")
     ] = None,
     as_json: AsJson = False,
+    *,
+    llm: LLMFlags,
 ) -> None:
     """Run one society, then score its frozen portfolio on held-out weather."""
     from swarmworld_env.evaluation.run_file import RunFile
@@ -54,11 +62,16 @@ def run(
 
     flags = {"condition": condition, "n_agents": agents, "max_cycles": ticks, "scenario": scenario}
     options = RunFile.read(config, **flags, seed=seed, policy=policy, checkpoints=checkpoints)
+    spec = llm.applied_to(options.policy_spec)
+    if llm.dry_run:
+        return print_dry_run([options.environment], options.seed, spec, False, as_json)
+    if spec.calls_model:
+        out = out or folder_for(options.environment, options.seed, spec)
     with progress(options.condition_name, options.max_cycles) as advance:
         result = run_episode(
             options.environment,
             options.seed,
-            options.policy_spec,
+            spec,
             out,
             advance,
             checkpoints=options.checkpoints,
@@ -67,3 +80,4 @@ def run(
         print_json(result)
     else:
         print_endpoints({options.condition_name: result})
+        print_usage([result])
