@@ -32,13 +32,12 @@ function messageEntry({ tick, kind, author, to, text }) {
 }
 
 function outcomesOf(agent) {
-  agent.attempts ??= agent.outcomes.map(([tick, slot, verb, ok, outcome, mass, resource, to, artifact]) => ({
-    tick,
-    slot,
-    ok,
-    reason: outcome === "ok" ? "" : (film.reasons[outcome] ?? words(outcome)),
-    action: { verb, amount: mass, resource, to, artifact },
-  }));
+  agent.attempts ??= agent.outcomes.map(([tick, slot, verb, ok, outcome, mass, resource, to, artifact]) => {
+    const decision = agent.decisions[countWhile(agent.decisions, (one) => one.tick <= tick) - 1];
+    const { x, y, direction } = decision?.plan?.[slot - decision.first_slot] ?? {};
+    const reason = outcome === "ok" ? "" : (film.reasons[outcome] ?? words(outcome));
+    return { tick, slot, ok, reason, action: { verb, x, y, direction, amount: mass, resource, to, artifact } };
+  });
   return before(agent.attempts, view.tick);
 }
 
@@ -59,7 +58,7 @@ function planSection(decision, outcomes) {
 function inventorySection(agent) {
   const changes = agent.inventory.filter(([tick]) => tick <= view.tick);
   const held = new Map(changes.map(([, resource, mass]) => [resource, mass]));
-  const stocks = film.resources.filter(({ id }) => held.get(id));
+  const stocks = film.resources.filter(({ id }) => held.get(id) >= 0.005);
   const meters = stocks.map(({ id, name, color }) => meter([swatch("dot", color), name], held.get(id), color, film.inventory));
   return section("Inventory", list(meters, "Empty-handed."));
 }

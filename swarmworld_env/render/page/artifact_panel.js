@@ -26,7 +26,7 @@ function controllerSection(artifact, installs) {
     ? `Changes from its parent ${shortHash(parent)} are marked${install.inert ? "; none can reach an actuator" : ""}.`
     : "It has no parent.";
   const installed = ["Installed by ", agentLink(install.agent), ` at tick ${install.tick}. `, origin];
-  return section(`Controller ${shortHash(program.id)}`, el("pre", {}, lines), el("p", { class: "quiet" }, installed));
+  return section(["Controller ", quiet(shortHash(program.id))], el("pre", {}, lines), el("p", { class: "quiet" }, installed));
 }
 
 function programAncestry(artifact, install) {
@@ -59,7 +59,7 @@ function lineageSection(artifact, installs) {
 
 function creditSection({ credit }) {
   if (!credit) return section("Credit", quiet("Not worked out yet: the run is unfinished."));
-  const each = (shares, describe) => Object.entries(shares).map(([key, value]) => el("div", {}, describe(key, value)));
+  const each = (shares, describe) => Object.entries(shares).sort(([, one], [, other]) => other - one || 0).map(([key, value]) => el("div", {}, describe(key, value)));
   return section(
     "Credit, over the whole run",
     terms([
@@ -93,7 +93,7 @@ function artifactPanel(artifact) {
         ["Form", recipe.output_form],
         ["Principles", recipe.design_principles?.join("; ")],
         ["Material", `mass ${amount(artifact.mass)}, utility ${artifact.utility.toFixed(2)}`],
-        ["Geometry", quiet(geometry.map((value, at) => `${film.geometry[at]} ${amount(value)}`).join(", "))],
+        ["Geometry", quiet(geometry.map((value, at) => `${words(film.geometry[at])} ${amount(value)}`).join(", "))],
       ]),
     ),
     controllerSection(artifact, installs),

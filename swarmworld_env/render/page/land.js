@@ -1,7 +1,7 @@
 // The ground: terrain, a field, deposits and facilities. It is redrawn only when one of them changes.
 
 const NIGHT = "#0d1117";
-const TERRAIN_LIGHT = 0.6; // dimmed, so that agents and artifacts stand out
+const TERRAIN_LIGHT = 0.52; // dimmed, so that agents and artifacts stand out
 const land = { canvas: document.createElement("canvas"), key: "" };
 const channels = (color) => [1, 3, 5].map((at) => parseInt(color.slice(at, at + 2), 16));
 const blend = (from, to, share) => from.map((value, channel) => value + (to[channel] - value) * share);

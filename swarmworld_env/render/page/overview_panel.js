@@ -15,6 +15,7 @@ const latest = (items, count = LISTED) => items.slice(-count).reverse();
 function legendSections() {
   const marks = [
     ["dot", "#fff", "", "Agent"],
+    ["triangle", "#ff6b61", "", "Disturbance"],
     ["diamond", film.idle, "", "Idle artifact"],
     ["diamond rimmed", film.idle, "", "Invention"],
     ["diamond hollow", film.idle, "", "Damaged artifact"],
@@ -38,7 +39,7 @@ function overviewPanel() {
   ];
   const overlaid = film.isolated && view.shownMember === null;
   const note = overlaid
-    ? "Each agent is alone in a copy of this world. They are overlaid here and scored as one, which is generous: it has all their worlds' resources."
+    ? "Each agent is alone in a copy of this world. Here the worlds are overlaid, their counts are summed, and they are scored as one, which is generous: it has all their resources."
     : view.reel.note;
   return [
     section("", el("div", { class: "tiles" }, tiles), note && el("p", { class: "quiet note" }, note)),
