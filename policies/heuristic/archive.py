@@ -65,7 +65,7 @@ class Archivist:
         self, view: View, outing: Outing, finding: str, evidence: str, recipe: Recipe | None
     ) -> None:
         """A recipe is of use only to those who can find its inputs and stations."""
-        tips = self._atlas.directions_for(view, recipe) if recipe else ()
+        tips = self._atlas.directions(view, recipe) if recipe else ()
         outing.do("publish", text=phrases.write(Meaning(tips), finding), evidence=[evidence])
 
 

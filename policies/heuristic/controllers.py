@@ -12,11 +12,21 @@ from swarmworld_env.policies.heuristic.hunches import ACTUATOR_FOR, SENSORS_FOR
 
 Lines = tuple[str, ...]
 
+SIDE_DRIVE = 0.35
+"""The chance that a first guess also drives an actuator that its service does not name."""
+GENTLEST = 0.05
+"""The lowest first guess at a rate, as a share of the cap."""
+THRIFT = 0.6
+"""The chance of dropping a side drive from a controller whose artifact had run out of reserve."""
+STARVED = 0.05
+
 
 def _drive(actuator: str, briefing: Briefing, rng: Random) -> Lines:
     """Steady, in proportion to a sensor or to its lack, or switched by a threshold."""
-    limit = 1.0 if actuator == "set_opening" else briefing.request_cap
-    level = f"const r0 {limit * rng.uniform(0.1, 1):.4f}"
+    rate = (
+        rng.uniform(0.1, 1) if actuator == "set_opening" else briefing.request_cap * GENTLEST ** rng.random()
+    )
+    level = f"const r0 {rate:.4f}"
     act, form = f"actuate {actuator} r0", rng.random()
     if form < 0.35:
         return level, act
@@ -50,7 +60,7 @@ def _joined(drives: Sequence[Lines]) -> Lines:
 def invent(service: str, briefing: Briefing, rng: Random) -> Lines:
     """Drive the actuator that the service's name points to, probably `grow`, and others by chance."""
     chances = {ACTUATOR_FOR[service]: 1.0, "grow": 1.0 if ACTUATOR_FOR[service] == "grow" else 0.8}
-    chosen = [name for name in briefing.actuators if rng.random() < chances.get(name, 0.35)]
+    chosen = [name for name in briefing.actuators if rng.random() < chances.get(name, SIDE_DRIVE)]
     return _joined([_drive(name, briefing, rng) for name in chosen])
 
 
@@ -61,11 +71,15 @@ def _rescaled(line: str, rng: Random) -> str:
     return f"const {register} {float(value) * rng.lognormvariate(0, 0.35):.4f}"
 
 
-def vary(program: Lines, service: str, briefing: Briefing, rng: Random) -> Lines:
+def vary(program: Lines, service: str, reserve: float | None, briefing: Briefing, rng: Random) -> Lines:
     """Rescale some constants, and perhaps drop, add or rewrite one drive. The service's own is never lost."""
     drives = _drives(tuple(_rescaled(line, rng) for line in program))
     change, needed = rng.random(), ACTUATOR_FOR[service]
-    if change < 0.7:
+    others = [name for name in map(_actuator, drives) if name not in (needed, "set_opening", "grow")]
+    if others and reserve is not None and reserve < STARVED and rng.random() < THRIFT:
+        idle = rng.choice(others)
+        drives = [drive for drive in drives if _actuator(drive) != idle]
+    elif change < 0.7:
         actuator = needed if change < 0.15 else rng.choice(briefing.actuators)
         drives = [drive for drive in drives if _actuator(drive) != actuator]
         if change < 0.5:

@@ -1,7 +1,7 @@
 """The stages of a project as actions: gather, formulate, process, test, build.
 
 Each stage starts from what the view shows, so an outing that was cut short or went wrong is simply resumed.
-It returns whether the outing can go on to the next stage.
+A stage returns whether the outing can go on to the next.
 """
 
 from collections.abc import Sequence
@@ -23,8 +23,8 @@ SPARE = 1.3
 """Harvesting takes less time than walking, so a little extra is taken, for repairs and for others."""
 
 
-def explore(view: View, outing: Outing, atlas: Atlas, rng: Random) -> None:
-    for waypoint in atlas.route(view, outing.position, rng):
+def explore(view: View, outing: Outing, atlas: Atlas) -> None:
+    for waypoint in atlas.route(view, outing.position):
         outing.walk(waypoint)
         if not outing.open:
             return
@@ -40,60 +40,54 @@ def shortfall(project: Project, outing: Outing) -> dict[str, float]:
     }
 
 
+def _portions(project: Project, outing: Outing) -> dict[str, float]:
+    """The recipe's masses: in its proportions if the agent has enough, and otherwise what there is."""
+    shares, held = project.formula.shares, outing.held
+    scale = min(project.mass, *(held.get(resource, 0) / share for resource, share in shares.items()))
+    if shortfall(project, outing):
+        scale = project.mass
+    masses = {name: rounded_down(min(scale * share, held.get(name, 0))) for name, share in shares.items()}
+    return {resource: mass for resource, mass in masses.items() if mass > 0}
+
+
 def gather(view: View, outing: Outing, project: Project, atlas: Atlas) -> bool:
-    """Harvest the lacking inputs, nearest first. Back at a station, or out of patience, half will do."""
-    may_settle = project.setbacks > PATIENCE or atlas.is_station(view.position)
+    """Harvest the lacking inputs, nearest first. Back at a station, or out of patience, less will do."""
+    may_settle = project.setbacks > PATIENCE or view.position in atlas.stations
     if may_settle and sum(_portions(project, outing).values()) >= project.mass / 2:
         return True
     while outing.open and outing.room >= 0.1 and (lacking := shortfall(project, outing)):
         start = outing.position
         sources = [
-            (at, name) for name, mass in lacking.items() if (at := atlas.source(view, name, start, mass))
+            (at, name)
+            for name, mass in lacking.items()
+            if (at := atlas.forager.source(view, name, start, mass))
         ]
         if not sources:
             break
         at, resource = min(sources, key=lambda source: steps_between(start, source[0]))
         extra = max(0.0, outing.room - sum(lacking.values())) / len(lacking)
         wanted = min(lacking[resource] * SPARE, lacking[resource] + extra, outing.room, MAX_MASS)
-        outing.walk(at)
-        outing.harvest(resource, max(0.01, rounded_down(min(wanted, atlas.deposits(view)[resource].pop(at)))))
+        atlas.forager.fetch(view, outing, resource, at, wanted)
         if outing.ticks_left < 3 * outing.actions_left:  # time will run out before the actions do
             outing.do("inspect")
     return outing.open
 
 
-def _portions(project: Project, outing: Outing) -> dict[str, float]:
-    """The recipe's masses: in its proportions if the agent has enough, and otherwise what there is."""
-    shares = project.formula.shares
-    scale = min(project.mass, *(outing.held.get(resource, 0) / share for resource, share in shares.items()))
-    if scale < ENOUGH * project.mass * 0.99:
-        scale = project.mass
-    masses = {
-        name: rounded_down(min(scale * share, outing.held.get(name, 0))) for name, share in shares.items()
-    }
-    return {resource: mass for resource, mass in masses.items() if mass > 0}
-
-
 def reach_station(view: View, outing: Outing, project: Project, atlas: Atlas, rng: Random) -> bool:
     """Go to the first step's station. Steps that the agent knows no place for give way to others."""
-    atlas.read_stations(view)
-    workable = atlas.workable()
-    if any(operation not in workable for operation, _ in project.formula.steps):
-        atlas.read_terrain(view)
-        workable = atlas.workable()
-    if not workable:
-        explore(view, outing, atlas, rng)
-        return False
-    project.formula = recipes.with_operations(project.formula, workable, rng)
-    if station := atlas.station(project.formula.steps[0][0], outing.position):
+    if not all(atlas.station(view, operation, outing.position) for operation, _ in project.formula.steps):
+        project.formula = recipes.with_operations(project.formula, atlas.workable() or atlas.operations, rng)
+    if station := atlas.station(view, project.formula.steps[0][0], outing.position):
         outing.walk(station.tip.at)
-    return outing.open
+    else:
+        explore(view, outing, atlas)
+    return station is not None and outing.open
 
 
 def formulate(view: View, outing: Outing, project: Project) -> bool:
     masses = _portions(project, outing)
-    if sum(masses.values()) < view.briefing.min_recipe_mass + 0.005:
-        project.setbacks += 3 * PATIENCE + 1
+    if round(sum(masses.values()), 2) < view.briefing.min_recipe_mass:
+        project.give_up()
         return False
     recipe = project.formula.written(masses)
     if project.publications:
@@ -105,16 +99,14 @@ def formulate(view: View, outing: Outing, project: Project) -> bool:
     return outing.open
 
 
-def process(view: View, outing: Outing, operations: Sequence[str], atlas: Atlas, rng: Random) -> bool:
+def process(view: View, outing: Outing, operations: Sequence[str], atlas: Atlas) -> bool:
     supported: tuple[str, ...] = ()
     for operation in operations:
         if operation in supported:
             continue
-        if atlas.station(operation, outing.position) is None:
-            atlas.read_terrain(view)
-        station = atlas.station(operation, outing.position)
+        station = atlas.station(view, operation, outing.position)
         if station is None:
-            explore(view, outing, atlas, rng)
+            explore(view, outing, atlas)
             return False
         outing.walk(station.tip.at)
         outing.do("process")
@@ -122,16 +114,14 @@ def process(view: View, outing: Outing, operations: Sequence[str], atlas: Atlas,
     return outing.open
 
 
-def test(view: View, outing: Outing, project: Project, atlas: Atlas, rng: Random) -> bool:
+def test(view: View, outing: Outing, project: Project, atlas: Atlas) -> bool:
     """An agent that has searched for a tester in vain builds untested."""
-    if atlas.station(None, outing.position) is None:
-        atlas.read_terrain(view)
-    if station := atlas.station(None, outing.position):
+    if station := atlas.station(view, None, outing.position):
         outing.walk(station.tip.at)
         outing.do("test")
     elif project.searches < PATIENCE:
         project.searches += 1
-        explore(view, outing, atlas, rng)
+        explore(view, outing, atlas)
         return False
     return outing.open
 
@@ -147,7 +137,7 @@ def build(view: View, outing: Outing, project: Project, site: Point) -> None:
         program=parent.lines if parent else project.program,
         parents=[model.id] if model and model.studied is not None else None,
     )
-    if parent:
+    if parent and parent.lines != project.program:
         # Were the build to fail, "last" would be an older artifact, and as a rule out of reach.
         reprogram(view, outing, "last", project.program, parent)
 

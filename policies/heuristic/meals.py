@@ -1,6 +1,6 @@
 """Eating, where actions cost energy."""
 
-from swarmworld_env.policies.heuristic.atlas import Atlas
+from swarmworld_env.policies.heuristic.foraging import Forager
 from swarmworld_env.policies.heuristic.outing import Outing, rounded_down, steps_between
 from swarmworld_env.view import View
 
@@ -11,7 +11,7 @@ RATION = 1.0
 """Food that is kept for later."""
 
 
-def eat(view: View, outing: Outing, atlas: Atlas) -> None:
+def eat(view: View, outing: Outing, forager: Forager) -> None:
     """Eat what is carried or, lacking that, walk to the nearest food and take some for later too."""
     if view.energy is None or view.energy > HUNGRY:
         return
@@ -21,11 +21,9 @@ def eat(view: View, outing: Outing, atlas: Atlas) -> None:
         if wanted > 0 and (amount := rounded_down(min(wanted, outing.held.get(food, 0)))):
             outing.part_with("metabolize", food, amount)
             wanted -= amount
-    sources = [(at, food) for food in foods if (at := atlas.source(view, food, outing.position, MEAL))]
+    sources = [(at, food) for food in foods if (at := forager.source(view, food, outing.position, MEAL))]
     if wanted < MEAL / 2 or not sources or outing.room < 0.1:
         return
     at, food = min(sources, key=lambda source: steps_between(outing.position, source[0]))
-    amount = rounded_down(min(wanted + RATION, outing.room, atlas.deposits(view)[food].pop(at)))
-    outing.walk(at)
-    outing.harvest(food, amount)
+    amount = forager.fetch(view, outing, food, at, min(wanted + RATION, outing.room))
     outing.part_with("metabolize", food, rounded_down(min(wanted, amount / 2)))

@@ -70,8 +70,10 @@ class Diplomat:
         if gifts and view.briefing.contract.trade:
             outing.approach((asker.x, asker.y))
             outing.part_with("trade", gifts[0], spare[gifts[0]], to=asker.id, reply_to=request.id)
-        elif outing.actions_left == before and (tips := self._atlas.directions(view, meaning.needs[:4], ())):
-            outing.do("message", text=phrases.write(Meaning(tips)), to=asker.id, reply_to=request.id)
+        elif outing.actions_left == before and (
+            tips := self._atlas.forager.directions(view, meaning.needs[:4])
+        ):
+            outing.do("message", text=phrases.write(Meaning(tuple(tips))), to=asker.id, reply_to=request.id)
         return outing.actions_left < before
 
     def _teach(self, view: View, outing: Outing, pupil: Neighbour, service: int, request: str | None) -> bool:
@@ -89,10 +91,8 @@ class Diplomat:
         neighbour = rng.choice(view.agents)
         self._next_talk = view.tick + SMALL_TALK_EVERY
         if contract.messaging and rng.random() < 0.5:
-            self._atlas.read_stations(view)
-            best = [material.recipe for material in self._notebook.materials[:1]]
-            tips = self._atlas.directions_for(view, best[0]) if best else self._atlas.landmarks(view)
-            if tips:
+            materials = self._notebook.materials
+            if tips := self._atlas.directions(view, materials[0].recipe if materials else None):
                 outing.do("message", text=phrases.write(Meaning(tips)))
         else:
             self._teach(view, outing, neighbour, rng.randrange(len(SERVICES)), None)

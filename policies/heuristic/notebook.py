@@ -33,6 +33,7 @@ class Specimen:
     services: tuple[float, ...] = (0.0,) * len(SERVICES)
     measured: int = -1
     maturity: float = 0.0
+    reserve: float | None = None
     alive: bool = True
     recipe: Recipe | None = None
     program: Listing | None = None
@@ -69,6 +70,7 @@ class Notebook:
             if artifact.id in self.specimens or any(map(float.__gt__, artifact.services, floors)):
                 specimen = self._specimen(artifact.id, (artifact.x, artifact.y), artifact.geometry)
                 specimen.at = artifact.x, artifact.y  # evidence says only where its author stood
+                specimen.reserve = artifact.reserve
                 specimen.measure(artifact.services, artifact.maturity, view.tick)
         position, sight = view.position, view.briefing.sight
         for specimen in self.specimens.values():

@@ -4,6 +4,7 @@ from typing import Any
 
 from swarmworld_env.engine.constants import GRAMS, REPAIR_MASS
 from swarmworld_env.view import View
+from swarmworld_env.view_parts import Artifact
 
 Point = tuple[int, int]
 Order = dict[str, Any]
@@ -20,6 +21,11 @@ def steps_between(one: Point, other: Point) -> int:
 
 def reach_between(one: Point, other: Point) -> int:
     return max(abs(one[0] - other[0]), abs(one[1] - other[1]))
+
+
+def is_walkable(view: View, at: Point) -> bool:
+    x, y = at
+    return 0 <= x < view.briefing.width and 0 <= y < view.briefing.height and view.walkable.item(y, x)
 
 
 def rounded_down(mass: float) -> float:
@@ -78,10 +84,14 @@ class Outing:
         self.do(verb, resource=resource, amount=amount, **fields)
         self.gain(resource, -amount)
 
-    def repair(self, artifact: str) -> None:
-        self.do("repair", artifact=artifact)
-        plentiful = max(self.held, key=self.held.__getitem__, default=None)
-        if plentiful and self.held[plentiful] >= REPAIR_MASS / GRAMS:
+    def repair(self, artifact: Artifact) -> None:
+        """It takes some of the most plentiful matter or, lacking that, much of the artifact's reserve."""
+        plentiful = max(self.held, key=self.held.__getitem__, default="")
+        has_matter = self.held.get(plentiful, 0) >= REPAIR_MASS / GRAMS
+        if has_matter or artifact.reserve > 0.5:
+            self.approach((artifact.x, artifact.y))
+            self.do("repair", artifact=artifact.id)
+        if has_matter:
             self.gain(plentiful, -REPAIR_MASS / GRAMS)
 
     def gain(self, resource: str, amount: float) -> None:

@@ -5,12 +5,18 @@ from collections.abc import Iterable
 from functools import lru_cache
 from typing import NamedTuple
 
-from swarmworld_env.policies.heuristic.atlas import Tip
+from swarmworld_env.policies.heuristic.outing import Point
 
 MAX_TEXT = 500
 _SEPARATOR = "; "
 _TIP = re.compile(r"(resource|facility|terrain) (.+) at ([0-9]{1,4}),([0-9]{1,4})")
 _NEED, _ADVICE, _CLAIM = "I need ", "teach me about ", "I work on "
+
+
+class Tip(NamedTuple):
+    kind: str  # resource, facility or terrain
+    name: str
+    at: Point
 
 
 class Meaning(NamedTuple):

@@ -11,15 +11,22 @@ from swarmworld_env.policies.heuristic.notebook import SERVICES, Notebook, Speci
 from swarmworld_env.policies.heuristic.outing import Point
 from swarmworld_env.policies.heuristic.recipes import Formula, nudged
 from swarmworld_env.records.designs import MAX_AREA, MAX_LAYERS, MAX_MASS, MIN_AREA, Geometry
-from swarmworld_env.records.entries import Listing, Publication
+from swarmworld_env.records.entries import Attempt, Listing, Publication
 
 T = TypeVar("T")
 Shape = dict[str, float]
 
 PATIENCE = 2
 """Setbacks, or fruitless searches, before the agent makes do."""
-FRESH_START = 0.12
-"""The chance of ignoring what is known, for each of the recipe, the shape and the controller."""
+FIRST_MASS = 3.0, 6.0
+FRESH_START = 0.08
+"""The chance of ignoring what is known, for each of the shape, the recipe and the controller."""
+BORROW = 0.4
+"""The chance of looking to the test results for a recipe, though the model's is known."""
+VARY_RECIPE = 0.5
+VARY_SHAPE = 0.8
+VARY_PROGRAM = 0.5
+"""Changing everything at once would lose most of what made the model good."""
 _PROPORTIONS = tuple(name for name in Geometry.model_fields if name not in ("layers", "surface_area"))
 
 
@@ -63,13 +70,16 @@ class Project:
             "geometry": dict(self.shape),
         }
 
-    def suffer(self, failure: str) -> None:
-        """Take in the code of an action that failed."""
-        if failure in ("no_path", "nothing_here", "not_held", "no_such_station"):
+    def give_up(self) -> None:
+        self.setbacks = 3 * PATIENCE + 1
+
+    def suffer(self, attempt: Attempt) -> None:
+        """Take in an action that failed or was cut short."""
+        if attempt.verb == "harvest" or attempt.code in ("no_path", "not_held", "no_such_station"):
             self.setbacks += 1
-        if failure in ("no_path", "occupied", "blocked"):
+        if attempt.code in ("no_path", "blocked"):
             self.site = None
-        elif failure == "too_thin":
+        elif attempt.code == "too_thin":
             self.shape["layers"] = max(1, round(self.shape["layers"] * 0.7))
             self.shape["surface_area"] = max(MIN_AREA, round(self.shape["surface_area"] * 0.7, 2))
 
@@ -88,57 +98,64 @@ def neglected_service(notebook: Notebook, claims: Sequence[str], rng: Random) ->
     return rng.choices(SERVICES, weights)[0]
 
 
-def _shape(model: Specimen | None, rng: Random) -> Shape:
-    if model is None or rng.random() < FRESH_START:
-        size = {"layers": rng.randint(2, 8), "surface_area": round(rng.uniform(0.6, 2.4), 2)}
-        return size | {name: round(rng.random(), 2) for name in _PROPORTIONS}
-    old = vars(model.geometry)
-    area = old["surface_area"] * rng.lognormvariate(0, 0.2)
+def _fresh_shape(rng: Random) -> Shape:
+    size = {"layers": rng.randint(2, 8), "surface_area": round(rng.uniform(0.6, 2.4), 2)}
+    return size | {name: round(rng.random(), 2) for name in _PROPORTIONS}
+
+
+def _varied_shape(shape: Shape, rng: Random) -> Shape:
+    area = shape["surface_area"] * rng.lognormvariate(0, 0.2)
     return {
-        "layers": min(MAX_LAYERS, max(1, round(rng.gauss(old["layers"], 1)))),
+        "layers": min(MAX_LAYERS, max(1, round(rng.gauss(shape["layers"], 1)))),
         "surface_area": round(min(MAX_AREA, max(MIN_AREA, area)), 2),
-    } | {name: nudged(old[name], 0.15, rng) for name in _PROPORTIONS}
+    } | {name: nudged(shape[name], 0.15, rng) for name in _PROPORTIONS}
 
 
-def _precedents(
-    leaders: list[Specimen], notebook: Notebook, rng: Random
-) -> list[tuple[Formula, Publication | None]]:
-    """The recipe of a leading artifact and one that tested well, as far as the agent knows any."""
-    proven = [(leader.recipe, leader.source) for leader in leaders if leader.recipe]
-    tested = [(material.recipe, material.source) for material in notebook.materials]
-    chosen = [favoured(ranked, rng) for ranked in (proven, tested) if ranked]
-    return [(Formula.of(recipe), source) for recipe, source in chosen]
+def _shape(model: Specimen | None, rng: Random) -> Shape:
+    if model is None:
+        return _fresh_shape(rng)
+    return (
+        _varied_shape(vars(model.geometry), rng) if rng.random() < VARY_SHAPE else dict(vars(model.geometry))
+    )
 
 
 def _formula(
-    leaders: list[Specimen],
+    model: Specimen | None,
     notebook: Notebook,
     resources: Sequence[str],
     operations: Sequence[str],
     briefing: Briefing,
     rng: Random,
 ) -> tuple[Formula, list[str]]:
-    """A recipe to try, and the publications that it combines."""
-    precedents = _precedents(leaders, notebook, rng)
-    promising = notebook.materials and notebook.materials[0].utility >= briefing.utility_gate
-    if not precedents or rng.random() < (FRESH_START if promising else 0.5):
+    """The model's recipe, one that tested well, a cross of the two, or a new one; and whom it credits."""
+    material = favoured(notebook.materials, rng) if notebook.materials else None
+    if model and model.recipe and (material is None or rng.random() > BORROW):
+        formula = Formula.of(model.recipe)
+    elif material is None or rng.random() < (
+        FRESH_START if material.utility >= briefing.utility_gate else 0.5
+    ):
         return recipes.invent(resources, operations, rng), []
-    if len(precedents) == 2 and rng.random() < 0.3:
-        (one, first), (other, second) = precedents
+    elif model and model.recipe and rng.random() < 0.5:
+        first, second = model.source, material.source
         credited = [first.id, second.id] if first and second and first.author != second.author else []
-        return recipes.cross(one, other, rng), credited
-    return recipes.vary(rng.choice(precedents)[0], resources, operations, rng), []
+        return recipes.cross(Formula.of(model.recipe), Formula.of(material.recipe), rng), credited
+    else:
+        formula = Formula.of(material.recipe)
+    return recipes.vary(formula, resources, operations, rng) if rng.random() < VARY_RECIPE else formula, []
 
 
 def controller(
-    service: str, notebook: Notebook, briefing: Briefing, rng: Random
+    service: str, model: Specimen | None, notebook: Notebook, briefing: Briefing, rng: Random
 ) -> tuple[controllers.Lines, Listing | None]:
-    """A program to try, and the one that it varies."""
-    known = [leader.program for leader in notebook.leaders[SERVICES.index(service)] if leader.program]
-    if not known or rng.random() < FRESH_START:
+    """A program to try, and the one that it comes from: the model's if known, or else another leader's."""
+    candidates = model, *notebook.leaders[SERVICES.index(service)]
+    known = next(((one.program, one.reserve) for one in candidates if one and one.program), None)
+    if known is None or rng.random() < FRESH_START:
         return controllers.invent(service, briefing, rng), None
-    parent = favoured(known, rng)
-    return controllers.vary(parent.lines, service, briefing, rng), parent
+    parent, reserve = known
+    if rng.random() < VARY_PROGRAM:
+        return controllers.vary(parent.lines, service, reserve, briefing, rng), parent
+    return parent.lines, parent
 
 
 def conceive(
@@ -151,18 +168,19 @@ def conceive(
 ) -> Project:
     """`resources` are those that the agent can get, and `operations` all that the briefing offers."""
     leaders = notebook.leaders[SERVICES.index(service)]
-    model = favoured(leaders, rng) if leaders else None
-    formula, publications = _formula(leaders, notebook, resources, operations, briefing, rng)
-    mass = rng.uniform(3, 6)
+    model = favoured(leaders, rng) if leaders and rng.random() > FRESH_START else None
+    formula, publications = _formula(model, notebook, resources, operations, briefing, rng)
+    mass = rng.uniform(*FIRST_MASS)
     if model and model.recipe:
-        mass = sum(part.mass for part in model.recipe.inputs) * rng.lognormvariate(0.1, 0.2)
-    mass = min(max(mass, 2.0), max(0.85 * briefing.inventory, briefing.min_recipe_mass), MAX_MASS)
+        # Gathering tends to fall short, so the aim is a little higher.
+        mass = sum(part.mass for part in model.recipe.inputs) * rng.lognormvariate(0.2, 0.2)
+    mass = min(max(mass, FIRST_MASS[0]), max(0.85 * briefing.inventory, briefing.min_recipe_mass), MAX_MASS)
     return Project(
         service,
         recipes.with_resources(formula, resources, rng),
         mass,
         publications,
         _shape(model, rng),
-        *controller(service, notebook, briefing, rng),
+        *controller(service, model, notebook, briefing, rng),
         model,
     )

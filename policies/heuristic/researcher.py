@@ -6,7 +6,7 @@ from swarmworld_env.briefing import Briefing
 from swarmworld_env.policies.heuristic import archive, making, meals, neighbours, projects, recipes
 from swarmworld_env.policies.heuristic.atlas import Atlas
 from swarmworld_env.policies.heuristic.notebook import SERVICES, Notebook
-from swarmworld_env.policies.heuristic.outing import Order, Outing, rounded_down
+from swarmworld_env.policies.heuristic.outing import Order, Outing, is_walkable, rounded_down
 from swarmworld_env.policies.heuristic.projects import Project
 from swarmworld_env.policies.heuristic.sites import Prospector
 from swarmworld_env.policies.heuristic.upkeep import Caretaker, Trial
@@ -23,10 +23,16 @@ CURIOSITY = 0.25
 """The chance of exploring before a project, while some resource is still unfound."""
 
 
+def _is_cut_off(view: View) -> bool:
+    """A disturbance can turn the ground all around an agent unwalkable."""
+    x, y = view.position
+    return not any(is_walkable(view, at) for at in ((x - 1, y), (x + 1, y), (x, y - 1), (x, y + 1)))
+
+
 class Researcher:
     def __init__(self, briefing: Briefing, rng: Random) -> None:
         self._rng = rng
-        self._atlas, self._notebook = Atlas(briefing), Notebook()
+        self._atlas, self._notebook = Atlas(briefing, rng), Notebook()
         self._prospector = Prospector(self._atlas, rng)
         self._archivist = archive.Archivist(self._notebook, self._atlas)
         self._diplomat = neighbours.Diplomat(self._notebook, self._atlas, rng)
@@ -45,7 +51,7 @@ class Researcher:
     def plan(self, view: View, results: list[tuple[Order, Attempt]]) -> list[Order]:
         for order, attempt in results:
             self._learn(order, attempt)
-        if self._caretaker.is_waiting(view):
+        if self._caretaker.is_waiting(view) or _is_cut_off(view):
             return []
         self._atlas.open(view)
         self._archivist.read(view)
@@ -53,7 +59,7 @@ class Researcher:
         self._notebook.see(view)
 
         outing = Outing(view)
-        meals.eat(view, outing, self._atlas)
+        meals.eat(view, outing, self._atlas.forager)
         if outing.position == view.position and view.depot:
             neighbours.take_from_depot(view, outing, self._wishes(view, outing))
         if outing.position == view.position:
@@ -72,6 +78,10 @@ class Researcher:
             self._notebook.study(evidence)
             if evidence.conditions:
                 self._prospector.note(at, evidence.conditions)
+        if attempt.verb == "harvest":
+            self._atlas.forager.learn(at, attempt.code == "ok", attempt.tick)
+        if project and attempt.code != "ok":
+            project.suffer(attempt)
         if attempt.ok:
             if attempt.verb == "build" and attempt.subject and project:
                 self._notebook.keep(attempt.subject)
@@ -79,15 +89,11 @@ class Researcher:
                 self._project = None
             return
         if attempt.code == "no_path" and "x" in order:
-            self._atlas.avoid((order["x"], order["y"]), attempt.tick)
-        elif attempt.code == "nothing_here":
-            self._atlas.avoid(at, attempt.tick)
+            self._atlas.block((order["x"], order["y"]), attempt.tick)
         elif attempt.code in ("wrong_station", "no_tester"):
             self._atlas.doubt(at)
         elif attempt.code == "out_of_reach":
             self._notebook.lose(order.get("artifact", ""))
-        if project:
-            project.suffer(attempt.code)
 
     def _wishes(self, view: View, outing: Outing) -> dict[str, float]:
         """What the project lacks or, once its batch is mixed, what the best known recipe would."""
@@ -112,7 +118,7 @@ class Researcher:
         """None if the agent had better explore first."""
         atlas, rng, briefing = self._atlas, self._rng, view.briefing
         held = [resource for resource, mass in outing.held.items() if mass >= neighbours.WORTH_MOVING]
-        resources = list(dict.fromkeys([*atlas.deposits(view), *held]))
+        resources = list(dict.fromkeys([*atlas.forager.obtainable(view), *held]))
         unfound = 1 - len(resources) / len(briefing.resources)
         if not resources or not atlas.operations or rng.random() < CURIOSITY * unfound:
             return None
@@ -128,9 +134,9 @@ class Researcher:
         if self._project is None or (self._project.hopeless and not batch):
             self._project = self._begin_project(view, outing)
         if self._project is None:
-            making.explore(view, outing, self._atlas, self._rng)
+            making.explore(view, outing, self._atlas)
         elif self._make(view, outing, self._project, batch):
-            self._build(view, outing, self._project, batch)
+            self._build(view, outing, self._project)
 
     def _make(self, view: View, outing: Outing, project: Project, batch: Batch | None) -> bool:
         """Bring the batch as far as its test. Returns whether there is time to go on and build."""
@@ -139,7 +145,6 @@ class Researcher:
             return True
         if batch:
             steps = [step.operation for step in batch.recipe.steps[batch.steps_done :]]
-            atlas.read_stations(view)
         elif making.gather(view, outing, project, atlas) and making.reach_station(
             view, outing, project, atlas, rng
         ):
@@ -150,18 +155,16 @@ class Researcher:
             steps = [operation for operation, _ in project.formula.steps]
         else:
             return False
-        if not (
-            making.process(view, outing, steps, atlas, rng) and making.test(view, outing, project, atlas, rng)
-        ):
+        if not (making.process(view, outing, steps, atlas) and making.test(view, outing, project, atlas)):
             return False
-        if atlas.has_depot(outing.position):
+        if outing.position in atlas.stations and atlas.stations[outing.position].has_depot:
             neighbours.leave_in_depot(view, outing, self._spare(view, outing, mixed=True))
         if outing.ticks_left >= SHORT_WAIT and outing.actions_left >= 3:
             return True
         self._diplomat.ask(view, outing, self._wishes(view, outing), project.service)
         return False
 
-    def _build(self, view: View, outing: Outing, project: Project, batch: Batch | None) -> None:
-        project.site = project.site or self._prospector.choose(view, project, outing.position)
+    def _build(self, view: View, outing: Outing, project: Project) -> None:
+        project.site = self._prospector.choose(view, project, outing.position)
         making.build(view, outing, project, project.site)
         self._diplomat.ask(view, outing, self._wishes(view, outing), project.service)

@@ -27,23 +27,31 @@ class Prospector:
                 self._best[service] = promise, at
 
     def choose(self, view: View, project: Project, start: Point) -> Point:
+        """Keep to the project's site, or step aside if it turns out to be taken."""
+        near = project.site or self._area(project, start)
+        if project.site and all((artifact.x, artifact.y) != near for artifact in view.artifacts):
+            # One that the treatment hides shows only in that the agent, standing on it, has not built.
+            if near != view.position and self._atlas.can_go(view, near):
+                return near
+        return self._free_cell(view, near) or self._free_cell(view, start) or start
+
+    def _area(self, project: Project, start: Point) -> Point:
         """Beside the artifact that the project varies, where the fields look right, or somewhere untried."""
         rng = self._rng
         options = [((start[0] + rng.randint(-12, 12), start[1] + rng.randint(-12, 12)), 1.0)]
         if project.model:
-            options.append((project.model.at, 3.0))
+            options.append((project.model.at, 4.0))
         if project.service in self._best:
             options.append((self._best[project.service][1], 1.5))
-        places, weights = zip(
-            *(one for one in options if steps_between(start, one[0]) <= FURTHEST), strict=True
-        )
-        return self.free_cell(view, rng.choices(places, weights)[0]) or self.free_cell(view, start) or start
+        within_reach = [option for option in options if steps_between(start, option[0]) <= FURTHEST]
+        places: list[Point] = [at for at, _ in within_reach]
+        return rng.choices(places, [weight for _, weight in within_reach])[0]
 
-    def free_cell(self, view: View, near: Point) -> Point | None:
+    def _free_cell(self, view: View, near: Point) -> Point | None:
         """A cell close to another that, as far as the agent can see, holds no artifact."""
         taken = {near, *((artifact.x, artifact.y) for artifact in view.artifacts)}
         for attempt in range(24):
-            spread = 2 + attempt // 8
+            spread = 3 + attempt // 8
             at = near[0] + self._rng.randint(-spread, spread), near[1] + self._rng.randint(-spread, spread)
             if at not in taken and self._atlas.can_go(view, at):
                 return at

@@ -55,14 +55,16 @@ class Caretaker:
             outing.approach((artifact.x, artifact.y))
             reprogram(view, outing, artifact.id, trial.fallback.lines, None)
         elif program and self._rng.random() < TRIAL_CHANCE:
-            lines = controllers.vary(program.lines, SERVICES[trial.service], view.briefing, self._rng)
+            lines = controllers.vary(
+                program.lines, SERVICES[trial.service], artifact.reserve, view.briefing, self._rng
+            )
             outing.approach((artifact.x, artifact.y))
             reprogram(view, outing, artifact.id, lines, program)
             self.trial = Trial(artifact.id, trial.service, view.tick + len(outing.orders), program, reading)
         return self.trial is not None
 
     def inspect(self, view: View, outing: Outing) -> None:
-        """Look into the nearest leader not lately studied, or else at how an artifact of its own has grown."""
+        """Inspect the nearest artifact that leads or is the agent's own, and has not lately been."""
         leaders = [one for ranked in self._notebook.leaders for one in ranked[:2]]
         due = [one for one in leaders if one.inspected is None or view.tick - one.inspected > STALE]
         due += [one for one in self._notebook.own.values() if view.tick - one.measured > STALE / 2]
@@ -82,7 +84,7 @@ class Caretaker:
         hurt = [
             one
             for one in view.artifacts
-            if one.health < HURT and standing(one.services) > VALUED * one.health
+            if one.health < HURT and standing(one.services) > VALUED * max(one.health, 0.5)
         ]
         if hurt:
             self._repair(outing, min(hurt, key=lambda one: one.health))
@@ -92,9 +94,8 @@ class Caretaker:
                 self._renovate(view, outing, artifact)
 
     def _repair(self, outing: Outing, artifact: Artifact) -> None:
-        outing.approach((artifact.x, artifact.y))
         for _ in range(1 if artifact.health > HURT / 2 else 2):
-            outing.repair(artifact.id)
+            outing.repair(artifact)
 
     def _renovate(self, view: View, outing: Outing, artifact: Artifact) -> None:
         at = artifact.x, artifact.y
@@ -107,5 +108,8 @@ class Caretaker:
         service = self._rng.choices(SERVICES, promise)[0]
         outing.approach(at)
         reprogram(
-            view, outing, artifact.id, *projects.controller(service, self._notebook, view.briefing, self._rng)
+            view,
+            outing,
+            artifact.id,
+            *projects.controller(service, None, self._notebook, view.briefing, self._rng),
         )
