@@ -5,7 +5,7 @@ import random
 import re
 import threading
 import time
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from typing import Any, NoReturn, Self
 
 from swarmworld_env.errors import Halted
@@ -17,6 +17,7 @@ from swarmworld_env.policies.llm.options import LLMOptions
 
 FIRST_BACKOFF, LONGEST_BACKOFF = 0.25, 30.0
 FIRST_CONTACT = 3.0  # seconds of patience with an address that has never answered, which is likely a typo
+_UNNOTICED = 1.0  # seconds of waiting that need no explanation
 _PROBE = "This is a connection check. Keep your answer as short as you can."
 
 log = logging.getLogger(__name__)
@@ -109,8 +110,11 @@ class Coordinator:
         """Wait for every call that has been asked for."""
         with self._lock:
             calls = list(self._calls.values())
-        for call in calls:
-            call.exception()
+        if unanswered := wait(calls, _UNNOTICED).not_done:
+            log.warning(
+                "Stopping once %d calls in flight are answered, since they are paid for", len(unanswered)
+            )
+            wait(unanswered)
 
     def resume(self) -> None:
         """Undo a stop."""
@@ -120,6 +124,7 @@ class Coordinator:
 
     def close(self) -> None:
         self.stop("the coordinator is closed")
+        self.drain()
         self._pool.shutdown()
         self._server.close()
         self._journal.close()

@@ -82,7 +82,7 @@ class LLMPolicy:
             # Answers are read in the agents' order, so the order of their arrival changes nothing.
             decisions = {agent: self._decide(question) for agent, question in questions.items()}
         except BaseException as error:
-            self.coordinator.stop(str(error) or "interrupted")
+            self.coordinator.stop(f"the policy was stopped by {error!r}")  # an earlier stop keeps its reason
             if isinstance(error, Halted):
                 self.coordinator.drain()
             raise
