@@ -30,7 +30,7 @@ FIXES = {
 WRONG_FIXES = {"never end before the first span does": WRONG}
 
 
-def test_file(**cases):
+def unit_test_file(**cases):
     methods = "".join(
         f"\n    def test_{name}(self):\n        self.assertEqual(merge({spans}), {merged})\n"
         for name, (spans, merged) in cases.items()
@@ -50,11 +50,11 @@ FILES = {
             merged.append((start, end))
     return merged
 ''',
-    "tests/test_merge.py": test_file(
+    "tests/test_merge.py": unit_test_file(
         empty=([], []), overlapping=([(3, 6), (1, 4)], [(1, 6)]), apart=([(1, 2), (4, 5)], [(1, 2), (4, 5)])
     ),
-    "tests/test_nested.py": test_file(nested=([(1, 10), (2, 3)], [(1, 10)])),
-    "hidden/test_later_groups.py": test_file(later=([(0, 1), (5, 20), (6, 7)], [(0, 1), (5, 20)])),
+    "tests/test_nested.py": unit_test_file(nested=([(1, 10), (2, 3)], [(1, 10)])),
+    "hidden/test_later_groups.py": unit_test_file(later=([(0, 1), (5, 20), (6, 7)], [(0, 1), (5, 20)])),
 }
 
 
@@ -100,7 +100,7 @@ def write_config(folder):
             unit_tests("later-groups", "hidden/test_later_groups.py", "correctness", **hidden),
         ],
         "goal": {
-            "statement": "merge([(1, 10), (2, 3)]) gives [(1, 3)]. A span inside another should change nothing.",
+            "statement": "merge([(1, 10), (2, 3)]) gives [(1, 3)], but should give [(1, 10)].",
             "checkpoint_interval": 24,
         },
     }
@@ -217,9 +217,7 @@ def main():
     print("Scripted agents, with a wrong fix that passes every visible check:")
     wrong = run_society(config, PolicySpec(scripted, {"wrong": True}), folder / "wrong-fix")
     for facility in config.facilities:
-        print(
-            f"  {facility.name} ({'hidden' if facility.hidden else 'visible'}): {wrong['results'][facility.name]}"
-        )
+        print(f"  {facility.name}{' (hidden)' * facility.hidden}: {wrong['results'][facility.name]}")
     print(f"\nThe repository, its config and the runs are in {folder.name}/")
     verified = all(summary["completed"] and summary["hard_gates"] for summary in summaries.values())
     return 0 if verified and not wrong["hard_gates"] else 1

@@ -29,8 +29,8 @@ class Wait(BaseAction):
 
 
 class Inspect(BaseAction):
-    """Read a node, given by id or path, earn evidence and centre your view on it. A file gives its hash and
-    its text from line `start`, a folder its entries from number `start`, a candidate its patch."""
+    """Read a node, given by id or path, earn evidence and centre your view on it. A file gives its hash
+    and its text from line `start`, a folder its entries from number `start`, a candidate its patch."""
 
     verb: Literal["inspect"] = "inspect"
     node: Location
@@ -53,8 +53,8 @@ class Run(BaseAction):
 
 
 class Formulate(BaseAction):
-    """Spend an attempt to open a change in a fresh worktree, in place of any that you have open. It names its
-    tasks, your evidence, the files it will touch and any further checks. `parent` starts from a candidate."""
+    """Spend an attempt to open a change in a fresh worktree, in place of any that you have open. It names
+    its tasks, your evidence, the files it will touch and further checks. `parent` is a candidate to fork."""
 
     verb: Literal["formulate"] = "formulate"
     summary: Line
@@ -66,8 +66,8 @@ class Formulate(BaseAction):
 
 
 class Edit(BaseAction):
-    """In a target, replace the one occurrence of `old`. `expected_hash` is from your inspection, or "last" for
-    a file that you have just written. Any write voids your facility results."""
+    """In a target, replace the one occurrence of `old`. `expected_hash` is from your inspection, or "last"
+    for a file that you have just written. Any write voids your facility results."""
 
     verb: Literal["edit"] = "edit"
     path: Location
@@ -93,7 +93,7 @@ class Delete(BaseAction):
 
 
 class Construct(BaseAction):
-    """Commit your worktree as a candidate. Every mandatory facility must have passed since your last write."""
+    """Commit your worktree as a candidate. Each mandatory facility must have passed since your last write."""
 
     verb: Literal["construct"] = "construct"
 

@@ -40,8 +40,8 @@ def formulate(society: Society, member: Member, action: Formulate) -> dict[str, 
             raise Refused(f"{task.id} has no attempts left")
 
     society.budget["attempts"] -= 1
-    for task in {each.id: each for task in tasks for each in society.lineage(task)}.values():
-        society.tasks[task.id] = task.model_copy(update={"attempts": task.attempts - 1})
+    for charged in {each for task in tasks for each in society.lineage(task)}:
+        society.tasks[charged.id] = charged.model_copy(update={"attempts": charged.attempts - 1})
     resolved = {
         "tasks": tuple(task.id for task in tasks),
         "evidence": tuple(each.id for each in evidence),

@@ -162,6 +162,8 @@ class RepositoryConfig(Section):
                 raise ValueError(
                     f"goal.success.facilities: {echo(name)} is no visible facility{hint(name, self.visible)}"
                 )
+        if not self.contract.shared_world and self.organisation != "independent-search":
+            raise ValueError("condition: to isolate the agents, set `organisation: independent-search`")
         if self.writable and not self.paths.allowed:
             raise ValueError("paths.allowed: writable mode needs the paths that agents may edit")
         if self.writable and not self.gates:

@@ -9,8 +9,10 @@ from typing import Any
 from pydantic import BaseModel
 from pydantic_core import to_jsonable_python
 
+from swarmworld_env.errors import InputError
 from swarmworld_env.policies.llm import Dialogue, LLMOptions, manual, quote, strict_schema
 from swarmworld_env.policies.llm.dialogue import Schema
+from swarmworld_env.policies.llm.policy import dialogue_of
 from swarmworld_env.repository.actions import RepositoryPlan
 from swarmworld_env.repository.spaces import RepositoryPlanSpace
 from swarmworld_env.repository.view import Briefing, RepositoryView
@@ -31,7 +33,7 @@ def _line(value: Any) -> str:
 
 
 class RepositoryDialogue(Dialogue):
-    """`template` is the system prompt, in which `$briefing`, `$manual`, `$plan_limit` and `$macroturn` are filled."""
+    """`template` is the system prompt, with `$briefing`, `$manual`, `$plan_limit` and `$macroturn`."""
 
     def __init__(
         self,
@@ -95,3 +97,12 @@ class RepositoryDialogue(Dialogue):
 
     def isolated(self, view: RepositoryView) -> bool:
         return not view.briefing.contract.shared_world
+
+
+def dialogue_for(options: LLMOptions) -> Dialogue:
+    """The dialogue that the options name, or else this world's."""
+    if lattice_only := sorted({"retrieval", "recall_chars"} & options.model_fields_set):
+        raise InputError(f"{lattice_only[0]} is for the lattice world's records; leave it out")
+    if options.dialogue:
+        return dialogue_of(options)
+    return RepositoryDialogue(options.template(), options.context_chars)

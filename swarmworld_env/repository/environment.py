@@ -133,7 +133,7 @@ class RepositoryWorld(Macroturns):
         return self._best().code
 
     def ledger(self, start: int = 0) -> list[dict[str, Any]]:
-        """Copies of the entries from number `start`: every attempted action, and all that the environment did."""
+        """Copies of the entries from number `start`: each attempted action, and what the environment did."""
         self._check_started()
         return [json.loads(line) for line in self._ledger.lines[start:]]
 
@@ -193,7 +193,7 @@ class RepositoryWorld(Macroturns):
 def parallel_env(
     config: RepositoryConfig | str | PathLike[str] | None = None, **options: Any
 ) -> RepositoryWorld:
-    """From a config or the path of a YAML file, with `options` in place of its keys, or from options alone."""
+    """From a config or a YAML file, with `options` in place of its keys, or from options alone."""
     if config is None:
         return RepositoryWorld(RepositoryConfig.of(**options))
     loaded = config if isinstance(config, RepositoryConfig) else RepositoryConfig.from_yaml(config)

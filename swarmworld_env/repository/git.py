@@ -201,7 +201,7 @@ class Clone:
 
     def size(self, old: str, new: str) -> tuple[int, int, int]:
         """The files, the added and removed lines, and the bytes of the patch between two revisions."""
-        patch = self._run("diff-tree", "-rp", "--text", "--no-renames", "-U0", old, new)
+        patch = self._run("diff-tree", "-r", "-p", "--text", "--no-renames", "-U0", old, new)
         files = lines = size = 0
         in_hunk = False
         for line in patch.split(b"\n"):
@@ -214,7 +214,7 @@ class Clone:
         return files, lines, size
 
     def patch(self, old: str, new: str) -> bytes:
-        return self._run("diff-tree", "-rp", *_PLAIN_DIFF, old, new)
+        return self._run("diff-tree", "-r", "-p", *_PLAIN_DIFF, old, new)
 
     def mbox(self, old: str, new: str) -> bytes:
         return self._run("format-patch", "--stdout", "--no-signature", *_PLAIN_DIFF, f"{old}..{new}")

@@ -1,4 +1,4 @@
-"""A typed graph of one commit: folders, files, symbols and tests, and what contains, imports or tests what."""
+"""A typed graph of one commit, and bounded neighbourhoods of it."""
 
 import posixpath
 import re
@@ -63,7 +63,7 @@ class Graph:
 
 
 def neighbourhood(graphs: Iterable[Graph], focus: str, limit: int, skip: int = 0) -> Neighbourhood:
-    """Up to `limit` nodes of the graphs' union, nearest first. `skip` pages through the focus's neighbours."""
+    """Up to `limit` nodes of the graphs' union, nearest first. `skip` pages through the nearest."""
     graphs = list(graphs)
 
     def around(name: str) -> dict[str, Edge]:

@@ -40,9 +40,9 @@ def _node(society: Society, member: Member, name: str) -> Node:
     if path in _files(society, member):
         return Node(f"file:{path}", "file", path)
     for graph in society.work_graph(member), society.code:
-        if node := graph.nodes.get(name) or graph.nodes.get(f"folder:{path}"):
-            if node.kind == "folder" or node.path is None or node.path in _files(society, member):
-                return node
+        node = graph.nodes.get(name) or graph.nodes.get(f"folder:{path}")
+        if node and (node.kind == "folder" or node.path is None or node.path in _files(society, member)):
+            return node
     # A concealed path gets the same answer as one that is not there.
     raise Refused(f"there is no node {echo(name)}; search for it")
 

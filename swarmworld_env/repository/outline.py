@@ -122,6 +122,8 @@ def _python_imports(word: Node, statement: Node) -> Iterator[str]:
 
 
 def _script_imports(word: Node, statement: Node) -> Iterator[str]:
+    if statement.type == "import" and statement.parent:  # the callee of import("…")
+        statement = statement.parent
     source = statement.child_by_field_name("source")
     if statement.type == "call_expression" and _text(word) in ("require", "import"):
         arguments = statement.child_by_field_name("arguments")

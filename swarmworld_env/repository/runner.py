@@ -28,7 +28,7 @@ from swarmworld_env.recording import TRACE, as_json
 from swarmworld_env.records.manifest import software
 from swarmworld_env.records.trace import TraceWriter
 from swarmworld_env.repository.config import ORGANISATIONS, RepositoryConfig
-from swarmworld_env.repository.dialogue import RepositoryDialogue
+from swarmworld_env.repository.dialogue import dialogue_for
 from swarmworld_env.repository.environment import REVISION, RepositoryWorld
 from swarmworld_env.repository.evaluation import evaluate_frozen
 from swarmworld_env.repository.git import Source
@@ -40,14 +40,16 @@ Folder = str | os.PathLike[str]
 
 
 class _Agents:
-    """Makes each run's policy. Runs share a model's journal and limits, so a limit bounds them all together."""
+    """Makes each run's policy. Runs share a model's journal, and a limit bounds them all together."""
 
-    def __init__(self, policy: str | PolicySpec, out: Path) -> None:
+    def __init__(self, config: RepositoryConfig, policy: str | PolicySpec, out: Path) -> None:
         self._spec = spec = PolicySpec.of(policy)
         if spec.name not in ("survey", "llm") and ":" not in spec.name:
             mend = suggest(spec.name, ["survey", "llm"]) or "; use survey, llm or module:Class"
             raise InputError(f"the repository world has no policy {echo(spec.name)}{mend}")
         self.identity = {"name": "survey", "options": {}} if spec.name == "survey" else spec.identity()
+        if journal := spec.calls_model and spec.options.get("journal"):
+            Source(config.root).check_outside(Path(journal), "the journal")
         self._out = out
         self._coordinator: Coordinator | None = None
 
@@ -56,11 +58,10 @@ class _Agents:
             spec = PolicySpec(_SURVEY) if self._spec.name == "survey" else self._spec
             return instantiate(policy_factory(spec), config.contract.shared_world)
         options = LLMOptions.of(**{"journal": self._out / JOURNAL, **self._spec.options})
-        if options.retrieval:
-            raise InputError("retrieval ranks the lattice world's records; here, give a dialogue instead")
         self._coordinator = self._coordinator or Coordinator(options)
-        dialogue = options.dialogue or RepositoryDialogue(options.template(), options.context_chars)
-        return LLMPolicy(coordinator=self._coordinator, cell=config.organisation, dialogue=dialogue)
+        return LLMPolicy(
+            coordinator=self._coordinator, cell=config.organisation, dialogue=dialogue_for(options)
+        )
 
     def close(self) -> None:
         if self._coordinator:
@@ -85,9 +86,9 @@ def run_society(
     seed: int = 0,
     on_tick: Callable[[], None] = lambda: None,
 ) -> dict[str, Any]:
-    """Play, freeze and evaluate. `out` gets the trace, the patch and the mbox, and last the summary returned."""
+    """Play, freeze and evaluate. `out` gets the trace, the patch, the mbox and, last, the summary."""
     out = Path(out).expanduser()
-    with closing(_Agents(policy, out)) as agents:
+    with closing(_Agents(config, policy, out)) as agents:
         return _run(_keeping_private(config, out), agents, out, seed, on_tick)
 
 
@@ -98,12 +99,13 @@ def compare_organisations(
     seed: int = 0,
     on_tick: Callable[[], None] = lambda: None,
 ) -> dict[str, dict[str, Any]]:
-    """Each organisation's summary, on one commit, goal and budget. Runs that `out` holds finished are kept."""
+    """Each organisation's summary, on one commit, goal and budget. Finished runs in `out` are kept."""
     out = Path(out).expanduser()
-    config, summaries = _keeping_private(config, out), {}
+    config = _keeping_private(config, out)
+    summaries: dict[str, dict[str, Any]] = {}
     if (out / COMPARISON).exists():
         raise InputError(f"{out} holds a finished comparison; choose another folder")
-    with closing(_Agents(policy, out)) as agents:
+    with closing(_Agents(config, policy, out)) as agents:
         for name in ORGANISATIONS:
             each, folder = config.replace(organisation=name), out / name
             if not (folder / SUMMARY).exists():
@@ -115,10 +117,10 @@ def compare_organisations(
                     f"{folder} holds a different experiment ({difference}); choose another folder"
                 )
     write_json(out / COMPARISON, {"format_version": FORMAT_VERSION, "rows": comparison_rows(summaries)})
-    return dict(summaries)
+    return summaries
 
 
-def comparison_rows(summaries: dict[Any, dict[str, Any]]) -> dict[str, dict[str, Any]]:
+def comparison_rows(summaries: dict[str, dict[str, Any]]) -> dict[str, dict[str, Any]]:
     return {
         name: {
             "completed": summary["completed"],

@@ -1,21 +1,27 @@
 """Checks run code that agents wrote, so they run under bubblewrap, on a throwaway copy of the worktree."""
 
 import os
+import platform
 import shutil
+import tempfile
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from swarmworld_env.errors import InputError
 from swarmworld_env.repository.config import Facility, SandboxOptions
 from swarmworld_env.repository.supervision import CheckResult, supervise
+from swarmworld_env.repository.syscalls import MACHINES, seccomp_filter
 
+MEGABYTE = 1 << 20
 WORKTREE = "/worktree"
 _CHECKOUT = "/checkout"
 _SYSTEM = ("/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/etc/alternatives", "/etc/ld.so.cache")
 _TOOL_PATH = "/usr/bin:/bin:/usr/local/bin"
-_NOBODY = "65534"
-_MEGABYTE = 1 << 20
-_OPEN_FILES = 1024
+_WRITABLE = (WORKTREE, "/tmp", "/dev/shm")
+_ISOLATION = (
+    "--unshare-all --unshare-user --disable-userns --die-with-parent --new-session --cap-drop ALL "
+    "--hostname sandbox --proc /proc --dev /dev"
+)
 _OPT_OUT = "or set `sandbox.kind: unsafe-none` to run agents' code with all your own rights"
 
 
@@ -38,15 +44,19 @@ def _holder(path: Path, folders: Iterable[Path]) -> Path | None:
     return next((folder for folder in folders if path.resolve().is_relative_to(folder.resolve())), None)
 
 
+def _readable(path: Path) -> list[str]:
+    return ["--dir", str(path.parent), "--ro-bind", str(path), str(path)]
+
+
 class Unconfined:
     """The operator's opt-out. Time, output and variables are still bounded; files and network are not."""
 
     def __init__(self, options: SandboxOptions) -> None:
-        self._memory = options.memory_mb * _MEGABYTE
+        self._memory = options.memory_mb * MEGABYTE
 
     def run(self, facility: Facility, checkout: Path) -> CheckResult:
         command = [str(facility.executable), *facility.args]
-        return supervise(command, checkout, facility.env, facility.timeout, self._memory, facility.output_cap)
+        return supervise(command, checkout, facility.env, facility, self._memory)
 
 
 class Bubblewrap:
@@ -56,7 +66,9 @@ class Bubblewrap:
     """
 
     def __init__(self, options: SandboxOptions, facilities: Sequence[Facility], secrets: list[Path]) -> None:
-        self._options = options
+        self._options, self._facilities = options, facilities
+        if platform.machine() not in MACHINES:
+            raise SandboxError(f"the sandbox needs Linux on {' or '.join(MACHINES)}; use that, {_OPT_OUT}")
         self._bwrap = _tool("bwrap", "bubblewrap 0.8 or later", None)
         self._system = [Path(path) for path in _SYSTEM if Path(path).exists()]
         self._tools = _absolute(options.read)
@@ -87,60 +99,45 @@ class Bubblewrap:
 
     def probe(self, checkout: Path) -> None:
         """Refuse the run now, or else a sandbox that cannot start would look like failing checks."""
-        result = self.run(Facility(name="probe", executable=Path(_tool("true", "coreutils"))), checkout)
-        if not result.passed:
+        script = 'for tool; do test -x "$tool" || { echo "$tool cannot be run by every user"; exit 1; }; done'
+        trial = Facility(
+            name="probe",
+            executable=Path(_tool("sh", "a shell")),
+            args=("-c", script, "sh", *(str(facility.executable) for facility in self._facilities)),
+            hidden=True,
+            read=tuple({path for facility in self._facilities for path in facility.read}),
+        )
+        if not (result := self.run(trial, checkout)).passed:
             cause = " ".join(result.output.split())[-300:] or result.status
             raise SandboxError(f"the sandbox does not start ({cause}); mend that, {_OPT_OUT}")
 
     def run(self, facility: Facility, checkout: Path) -> CheckResult:
-        memory, disk = self._options.memory_mb * _MEGABYTE, self._options.disk_mb * _MEGABYTE
+        memory, disk = self._options.memory_mb * MEGABYTE, self._options.disk_mb * MEGABYTE
         mounts = self._mounts(self._tools + _absolute(facility.read))
-        command = [
-            *self._without_root(mounts, checkout),
-            *(self._bwrap, "--unshare-all", "--unshare-user", "--disable-userns", "--die-with-parent"),
-            *(
-                "--new-session",
-                "--cap-drop",
-                "ALL",
-                "--hostname",
-                "sandbox",
-                "--proc",
-                "/proc",
-                "--dev",
-                "/dev",
-            ),
-            *(
-                part
-                for path in (WORKTREE, "/tmp", "/dev/shm")
-                for part in ("--size", str(disk), "--tmpfs", path)
-            ),
-            *(*mounts, "--ro-bind", str(checkout), _CHECKOUT, "--remount-ro", "/dev", "--remount-ro", "/"),
-            *(
-                "--chdir",
-                WORKTREE,
-                "--",
-                _tool("prlimit", "util-linux"),
-                f"--data={memory}",
-                f"--fsize={disk}",
-            ),
-            *(f"--nproc={self._options.processes}", f"--nofile={_OPEN_FILES}", "--core=0", "--"),
-            *(_tool("sh", "a shell"), "-c", f'cp -RP {_CHECKOUT}/. . && exec env -i "$@"', "sh"),
-            *(f"{name}={value}" for name, value in facility.env.items()),
-            *(str(facility.executable), *facility.args),
-        ]
-        return supervise(
-            command, checkout, {"PATH": _TOOL_PATH}, facility.timeout, memory, facility.output_cap
-        )
+        scratch = [word for path in _WRITABLE for word in ("--size", str(disk), "--tmpfs", path)]
+        limits = f"--data={memory} --fsize={disk} --nproc={self._options.processes} --nofile=1024 --core=0"
+        with tempfile.TemporaryFile() as calls:
+            calls.write(seccomp_filter(platform.machine()))
+            calls.seek(0)
+            command = [
+                *self._without_root(mounts, checkout),
+                *(self._bwrap, *_ISOLATION.split(), "--seccomp", str(calls.fileno()), *scratch, *mounts),
+                *("--ro-bind", str(checkout), _CHECKOUT, "--remount-ro", "/dev", "--remount-ro", "/"),
+                *("--chdir", WORKTREE, "--", _tool("prlimit", "util-linux"), *limits.split(), "--"),
+                *(_tool("sh", "a shell"), "-c", f'cp -RP {_CHECKOUT}/. . && exec env -i "$@"', "sh"),
+                *(f"{name}={value}" for name, value in facility.env.items()),
+                *(str(facility.executable), *facility.args),
+            ]
+            return supervise(command, checkout, {"PATH": _TOOL_PATH}, facility, memory, [calls.fileno()])
 
     def _mounts(self, readable: list[Path]) -> list[str]:
         mounts = []
         for path in self._system:
-            kind, source = ("--symlink", path.readlink()) if path.is_symlink() else ("--ro-bind", path)
-            mounts += ["--dir", str(path.parent), kind, str(source), str(path)]
+            mounts += ["--symlink", str(path.readlink()), str(path)] if path.is_symlink() else _readable(path)
         for path in self._masked:
             mounts += ["--tmpfs", str(path)] if path.is_dir() else ["--ro-bind", os.devnull, str(path)]
         for path in readable:
-            mounts += ["--dir", str(path.parent), "--ro-bind", str(path), str(path)]
+            mounts += _readable(path)
         return mounts + [
             part for path in self._masked if path.is_dir() for part in ("--remount-ro", str(path))
         ]
@@ -152,16 +149,9 @@ class Bubblewrap:
         """
         if os.getuid() != 0:
             return []
+        # The kernel lets the inner sandbox mount /proc only if there is one with nothing covered.
+        outer = "--unshare-pid --die-with-parent --dev /dev --dir /tmp --proc /proc --bind /proc /whole-proc"
         return [
-            *(self._bwrap, "--unshare-pid", "--die-with-parent", "--dev", "/dev", "--dir", "/tmp"),
-            *(
-                "--proc",
-                "/proc",
-                "--bind",
-                "/proc",
-                "/whole-proc",
-            ),  # the kernel wants one with nothing covered
-            *(*mounts, "--dir", str(checkout.parent), "--ro-bind", str(checkout), str(checkout)),
-            *("--dir", str(Path(self._bwrap).parent), "--ro-bind", self._bwrap, self._bwrap, "--"),
-            *(_tool("setpriv", "util-linux"), "--reuid", _NOBODY, "--regid", _NOBODY, "--clear-groups", "--"),
+            *(self._bwrap, *outer.split(), *mounts, *_readable(checkout), *_readable(Path(self._bwrap))),
+            *("--", _tool("setpriv", "util-linux"), "--reuid=65534", "--regid=65534", "--clear-groups", "--"),
         ]

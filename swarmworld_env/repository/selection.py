@@ -62,7 +62,7 @@ def _settle(
 
 
 def _rebased(society: Society, candidate: Candidate) -> str | None:
-    """The change on top of the head, if it touches other files, fits the limits and still passes the gates."""
+    """The change on top of the head, if it touches other files, fits the limits and passes the gates."""
     workspace, clone = society.workspace, society.workspace.clone
     base, head, own = map(clone.tree, (candidate.base, society.head, candidate.commit))
     if any(

@@ -12,6 +12,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
+from swarmworld_env.repository.config import Facility
+
 _POLL_SECONDS = 0.1
 Status = Literal["passed", "failed", "timeout", "out-of-memory"]
 
@@ -42,10 +44,15 @@ def _resident_bytes(ancestor: int) -> int:
 
 
 def supervise(
-    command: Sequence[str], folder: Path, env: Mapping[str, str], seconds: float, memory: int, output_cap: int
+    command: Sequence[str],
+    folder: Path,
+    env: Mapping[str, str],
+    facility: Facility,
+    memory: int,
+    pass_fds: Sequence[int] = (),
 ) -> CheckResult:
     """Run the command in a process group of its own, and end that group however the command ends."""
-    output, written = b"", 0
+    output, written, output_cap = b"", 0, facility.output_cap
     status: Status | None = None
     with subprocess.Popen(
         command,
@@ -55,10 +62,11 @@ def supervise(
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,
         start_new_session=True,
+        pass_fds=pass_fds,
     ) as process:
         assert process.stdout
         pipes, measured = [process.stdout.fileno()], time.monotonic()
-        deadline = measured + seconds
+        deadline = measured + facility.timeout
         try:
             while status is None:
                 ended = process.poll() is not None
@@ -76,7 +84,7 @@ def supervise(
                     measured = now
                     status = "out-of-memory" if _resident_bytes(process.pid) > memory else None
         finally:
-            with suppress(ProcessLookupError):
+            with suppress(ProcessLookupError, PermissionError):
                 os.killpg(process.pid, signal.SIGKILL)
     cut = "[earlier output cut]\n" if written > output_cap else ""
     return CheckResult(status, cut + output.decode(errors="replace"))

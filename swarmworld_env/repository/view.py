@@ -1,4 +1,4 @@
-"""What a due agent is shown. It is built from visible files and facilities only, and every list is bounded."""
+"""What a due agent is shown. It draws on visible files and facilities only, and every list is bounded."""
 
 from collections.abc import Callable, Iterable
 from typing import TypeVar

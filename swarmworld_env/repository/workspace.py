@@ -1,5 +1,6 @@
 """The operator's repository as the environment may use it: a private clone, and facilities to run on it."""
 
+import mmap
 import os
 import tempfile
 from collections.abc import Iterable, Iterator, Mapping
@@ -12,7 +13,7 @@ from swarmworld_env.errors import InputError
 from swarmworld_env.repository.config import Facility, RepositoryConfig
 from swarmworld_env.repository.git import EXECUTABLE, FILE, Clone, Source, Tree
 from swarmworld_env.repository.paths import Access, Matcher
-from swarmworld_env.repository.sandbox import Bubblewrap, SandboxError, Unconfined
+from swarmworld_env.repository.sandbox import MEGABYTE, Bubblewrap, SandboxError, Unconfined
 from swarmworld_env.repository.supervision import CheckResult
 
 MAX_TEXT_BYTES = 1 << 20
@@ -69,8 +70,8 @@ class Workspace:
             for pattern in facility.files:
                 if not any(map(Matcher([pattern.removeprefix("!")]), tree)):
                     raise InputError(
-                        f"facility {facility.name}: files: {echo(pattern)} matches nothing in the base commit, "
-                        "so it would hide nothing; correct it, or commit those files"
+                        f"facility {facility.name}: files: {echo(pattern)} matches nothing in the base "
+                        "commit, so it would hide nothing; correct it, or commit those files"
                     )
 
     def _confinement(self) -> Bubblewrap | Unconfined | None:
@@ -86,6 +87,9 @@ class Workspace:
         if any(path.resolve().is_relative_to(root) for path in options.read):
             # An untracked .venv or node_modules is fine. Tracked files come only from the worktree.
             secrets += [root / path for path in self.clone.tree(self.config.base_commit)]
+        contents = self.clone.contents(self.clone.tree(self.config.base_commit)).values()
+        if sum(len(data) + mmap.PAGESIZE for data in contents) > options.disk_mb * MEGABYTE:
+            raise SandboxError(f"sandbox.disk_mb: a checkout does not fit in {options.disk_mb} MB; raise it")
         sandbox = Bubblewrap(options, self.config.facilities, secrets)
         with self._checkout({}) as empty:
             sandbox.probe(empty)
@@ -119,7 +123,7 @@ class Workspace:
             yield Path(folder, "checkout")
 
     def run(self, facility: Facility, revision: str) -> CheckResult:
-        """In a clean checkout of its own. Of the concealed files, a hidden facility gets its `files` alone."""
+        """In a clean checkout. Of the concealed files, a hidden facility gets its own `files` alone."""
         assert self._sandbox
         own, tree = Matcher(facility.files), self.clone.tree(revision)
         with self._checkout(

@@ -1,0 +1,10 @@
+import pytest
+
+from tests.repository.project import Project
+
+
+@pytest.fixture
+def project(tmp_path):
+    made = Project(tmp_path)
+    yield made
+    made.close()
