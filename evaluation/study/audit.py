@@ -9,6 +9,7 @@ from swarmworld_env.evaluation.stored import StoredRun
 from swarmworld_env.evaluation.study.design import Cell, Study
 from swarmworld_env.evaluation.study.scores import checkpoints
 from swarmworld_env.records.manifest import hash_of
+from swarmworld_env.records.trace import TraceError
 
 _ACROSS_THE_STUDY = ("protocol", "policy")
 _WITHIN_A_SEED = ("worlds", "spawns", "phases", "decisions")
@@ -62,6 +63,8 @@ def facts_of(study: Study, cell: Cell, run: StoredRun, summary: Mapping[str, Any
         opening[record["kind"]] = record
         if record["kind"] == "agents":
             break
+    else:
+        raise TraceError(f"{run.trace}: stops before its first tick")
     manifest, agents = run.manifest, opening["agents"]["columns"]
     config, scored = dict(manifest["config"]), checkpoints(summary)
     found = Cell(config.pop("condition"), config.pop("n_agents"), manifest["seed"], manifest["trial"])

@@ -74,16 +74,16 @@ def run_job(job: Job, on_tick: Callable[[], None] = lambda: None) -> dict[str, b
     except Halted:
         raise
     except (Exception, SystemExit) as error:
-        cause: BaseException | None = error
-        while cause:
-            if isinstance(cause, OSError) and cause.errno in _NO_ROOM:
-                raise no_room(cause) from None
-            cause = cause.__context__
+        halt_if_disk_is_full(error)
         return Failure.of(error)
 
 
-def no_room(error: OSError) -> Halted:
-    return Halted(
-        f"the study cannot write its files: {error}. Finished cells are kept; "
-        "make room, and the same command resumes"
-    )
+def halt_if_disk_is_full(error: BaseException | None) -> None:
+    """That is no fault of one cell, and would fail all the others too."""
+    while error:
+        if isinstance(error, OSError) and error.errno in _NO_ROOM:
+            raise Halted(
+                f"the study cannot write its files: {error}. Finished cells are kept; "
+                "make room, and the same command resumes"
+            ) from None
+        error = error.__context__

@@ -15,7 +15,7 @@ from swarmworld_env.evaluation.study.calling import CallingPool
 from swarmworld_env.evaluation.study.cluster import Cluster
 from swarmworld_env.evaluation.study.design import SET_BY_THE_STUDY, Cell, Study
 from swarmworld_env.evaluation.study.dispatch import Dispatch, Progress
-from swarmworld_env.evaluation.study.job import Job, no_room, software
+from swarmworld_env.evaluation.study.job import Job, halt_if_disk_is_full, software
 from swarmworld_env.evaluation.study.policy import StudyPolicy
 from swarmworld_env.evaluation.study.statistics import scipy_stats
 from swarmworld_env.evaluation.study.stored import StoredStudy, open_study
@@ -98,7 +98,8 @@ def run_study(
             stored = open_study(out)
             stored.write_tables(out, statistics)
         except OSError as error:
-            raise no_room(error) from None
+            halt_if_disk_is_full(error)
+            raise
     return stored
 
 

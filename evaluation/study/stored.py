@@ -56,7 +56,13 @@ class StoredStudy:
     @cached_property
     def summaries(self) -> dict[Cell, Any]:
         """Each finished cell's `summary.json`."""
-        return {cell: read_json(self.folder(cell) / SUMMARY) for cell in self.finished}
+        return {cell: self._summary(cell) for cell in self.finished}
+
+    def _summary(self, cell: Cell) -> dict[str, Any]:
+        summary = read_json(file := self.folder(cell) / SUMMARY)
+        if not summary.keys() >= {"checkpoints", "held_out", "state_digest"}:
+            raise InputError(f"{file}: not a run's summary; restore it from a copy")
+        return summary
 
     @cached_property
     def _scores(self) -> dict[Key, Scores]:

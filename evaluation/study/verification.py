@@ -14,6 +14,8 @@ from swarmworld_env.evaluation.study.scores import Row
 from swarmworld_env.evaluation.study.stored import StoredStudy, open_study
 from swarmworld_env.evaluation.verification import verify_run
 
+_MEND = "Restore the cell's folder from a copy, or delete it and run the study again"
+
 
 def verify_study(path: str | PathLike[str]) -> dict[str, Any]:
     """Check a release's inventory, every finished cell, the audit, and the results against the cells.
@@ -32,10 +34,13 @@ def verify_study(path: str | PathLike[str]) -> dict[str, Any]:
 
 def verify_cells(study: StoredStudy) -> None:
     for cell in study.finished:
-        verify_run(study.folder(cell))
+        try:
+            verify_run(study.folder(cell))
+        except InputError as error:
+            raise InputError(f"{error}. {_MEND}") from None
     for finding in study.audit().findings:
         if finding.bars_contrast:
-            raise InputError(f"{study.path}: fails its audit: {finding}")
+            raise InputError(f"{study.path}: fails its audit: {finding}. {_MEND}")
 
 
 def _check_table(path: Path, rows: list[Row]) -> None:

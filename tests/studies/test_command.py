@@ -1,5 +1,8 @@
 import json
 
+from typer.testing import CliRunner
+
+from swarmworld_env.cli import app
 from tests.studies.commands import finish, start
 from tests.studies.societies import on_threads, outcome
 
@@ -19,3 +22,12 @@ def test_flags_override_the_file_and_processes_give_what_threads_give(tmp_path):
     threads = on_threads(tmp_path / "threads", seeds=[4, 5], ticks=5)
     assert json.loads(out)["results"] == threads.results()
     assert outcome(tmp_path / "out") == outcome(threads.path)
+
+
+def test_the_table_warns_of_few_seeds_and_of_the_pooled_control(tmp_path, built):
+    flags = "--conditions=full,independent-search --populations=3 --seeds=1-3 --ticks=240 --checkpoints=120"
+    (tmp_path / "built.yaml").write_text("options: {macroturn: 20}")
+    arguments = ["study", str(tmp_path / "built.yaml"), *flags.split(), "--out", str(built.path)]
+    shown = CliRunner().invoke(app, arguments, catch_exceptions=False).stdout
+    assert "with 3 seeds the smallest two-sided p is 0.25" in shown
+    assert "generous" in shown

@@ -75,14 +75,16 @@ def test_a_cell_that_always_kills_its_worker_fails_alone(tmp_path, cues, on_cue)
     assert [row["seed"] for row in json.loads(out)["results"]] == [1, 3, 4]
 
 
-def test_a_full_disk_halts_the_study_and_it_resumes_to_the_same_result(tmp_path, cues, on_cue, undisturbed):
+@pytest.mark.parametrize("whose", ["worker", "study"])
+def test_a_full_disk_halts_the_study_and_it_resumes_to_the_same_result(
+    tmp_path, cues, on_cue, undisturbed, whose
+):
     (cues / "hang-3").touch()
     design = FOUR_SEEDS | {"policy": on_cue}
     process = start(tmp_path, design, "--jobs", "1")
     worker = hung_worker(cues)
     kept = until(lambda: len(finished_cells(tmp_path)) == 2 and finished_cells(tmp_path))
-    for pid in (process.pid, worker.pid):
-        resource.prlimit(pid, resource.RLIMIT_FSIZE, (2000, 2000))
+    resource.prlimit(worker.pid if whose == "worker" else process.pid, resource.RLIMIT_FSIZE, (2000, 2000))
     (cues / "hang-3").unlink()
     status, _, errors = finish(process)
     assert (status, "make room" in errors) == (1, True)
@@ -91,3 +93,9 @@ def test_a_full_disk_halts_the_study_and_it_resumes_to_the_same_result(tmp_path,
     assert kept.items() < finished_cells(tmp_path).items()
     assert outcome(tmp_path / "out") == undisturbed
     assert verify_study(tmp_path / "out")["finished"] == 4
+
+
+def test_a_study_with_nothing_to_score_fails(tmp_path, cues, on_cue):
+    (cues / "fail-1").touch()
+    status, _, errors = finish(start(tmp_path, {"conditions": "full", "seeds": 1, "policy": on_cue}))
+    assert (status, "unscored" in errors, "a slip in the policy" in errors) == (1, True, True)

@@ -1,6 +1,7 @@
 import hashlib
 import json
 import shutil
+from pathlib import Path
 
 import pytest
 from typer.testing import CliRunner
@@ -73,3 +74,12 @@ def test_a_release_is_never_written_over(built, release):
         export_study(built.path, release.path)
     with pytest.raises(InputError, match="exported release"):
         on_threads(release.path)
+
+
+def test_a_release_in_the_first_format_still_verifies_and_gives_its_contrasts():
+    stored = Path(__file__).with_name("release_v1")
+    assert verify_study(stored)["finished"] == 2
+    study = open_study(stored)
+    shared, alone = (row["held_out_resilience_auc"] for row in study.results())
+    assert study.contrast("held_out_resilience_auc", "full").difference == shared - alone != 0
+    assert study.portfolio_report().status == "scored"

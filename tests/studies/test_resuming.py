@@ -1,3 +1,4 @@
+import shutil
 import sys
 from concurrent.futures import ThreadPoolExecutor
 
@@ -122,3 +123,13 @@ def test_a_folder_of_other_results_is_not_overwritten(tmp_path):
     with ThreadPoolExecutor(1) as executor, pytest.raises(InputError, match="choose another folder"):
         run_study(out=tmp_path, executor=executor, **TINY)
     assert (tmp_path / "results.csv").read_text() == "mine"
+
+
+def test_an_edited_cell_is_not_built_upon_and_deleting_it_mends_the_study(tmp_path):
+    study = on_threads(tmp_path, conditions="full")
+    before, file = outcome(tmp_path), study.folder(study.cells[0]) / "summary.json"
+    file.write_text(file.read_text().replace('"validated_inventions": 0', '"validated_inventions": 9'))
+    with pytest.raises(InputError, match=r"edited.*delete it"):
+        on_threads(tmp_path, conditions="full")
+    shutil.rmtree(file.parent)
+    assert outcome(on_threads(tmp_path, conditions="full").path) == before
