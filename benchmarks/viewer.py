@@ -49,8 +49,8 @@ def frame_costs(condition: str) -> None:
         costs.append(1e3 * (time.thread_time() - started))
     print(
         f"frame, {condition}, N=200, up to {env.summary().counts['live_artifacts']} artifacts: "
-        f"mean {statistics.mean(costs):.2f} ms, 99th percentile {statistics.quantiles(costs, n=100)[-1]:.2f} ms "
-        "(target: 5)"
+        f"mean {statistics.mean(costs):.2f} ms, "
+        f"99th percentile {statistics.quantiles(costs, n=100)[-1]:.2f} ms (target: 5)"
     )
 
 
@@ -61,7 +61,7 @@ def page_costs(folder: Path, condition: str, agents: int, ticks: int) -> None:
     subprocess.run(command, check=True, capture_output=True)
     after, page = os.times(), folder / "replay.html"
     print(
-        f"page, {condition}, N={agents}, {ticks} ticks: {page.stat().st_size / 1e6:.1f} MB; the command takes "
+        f"page, {condition}, N={agents}, {ticks} ticks: {page.stat().st_size / 1e6:.1f} MB, written in "
         f"{sum(after[2:4]) - sum(before[2:4]):.1f} s of CPU, {after.elapsed - before.elapsed:.1f} s in all"
         + " (targets: 10 MB, 5 s)"
         * (ticks == 800)

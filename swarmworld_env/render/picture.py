@@ -92,7 +92,8 @@ class Painter:
         self._title_end = 2 * MARGIN + _ink_width(np.asarray(image)[:HEADER, MARGIN:])
         for y, x in np.argwhere(scene.facility).tolist():
             mark = facility_mark(scenario, scene.facility[y, x])
-            draw_mark(draw, mark, *self._centers(np.array([x, y])).tolist(), max(5, self._cell // 2))
+            left, top = self._centers(np.array([x, y])).tolist()
+            draw_mark(draw, mark, left, top, max(5, self._cell // 2))
         self._backdrop = np.array(image)
         for service in range(len(SERVICE_COLORS)):
             self._bar(self._backdrop, service)[:] = colors([TRACK])

@@ -44,7 +44,7 @@ class Scene:
     def leading(self) -> Array:
         """Each artifact's highest service, or one past the last service if it supplies nothing."""
         supplies = self.services.max(axis=1) >= FAINTEST_SERVICE
-        return np.where(supplies, self.services.argmax(axis=1), self.services.shape[1])
+        return np.asarray(np.where(supplies, self.services.argmax(axis=1), self.services.shape[1]))
 
     @property
     def fresh_strike(self) -> Strike | None:
