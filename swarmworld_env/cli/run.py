@@ -12,6 +12,16 @@ POOLED_NOTE = (
     "Independent search shows its best member for each endpoint. "
     "Pooled scores all members as one; it is generous, since it has N worlds' resources."
 )
+ScenarioFlag = Annotated[
+    str | None, typer.Option(help="A built-in name or a path.", show_default="biofoundry")
+]
+PolicyFlag = Annotated[
+    str | None,
+    typer.Option(
+        help="heuristic, random, llm, module:Class, or a mix such as llm+heuristic=4.",
+        show_default="heuristic",
+    ),
+]
 
 
 def print_endpoints(results: dict[str, dict[str, Any]]) -> None:
@@ -36,16 +46,8 @@ def run(
     agents: Annotated[int | None, typer.Option(help="Population.", show_default="50")] = None,
     ticks: Annotated[int | None, typer.Option(help="Length of the episode.", show_default="800")] = None,
     seed: Annotated[int | None, typer.Option(help="World seed.", show_default="0")] = None,
-    scenario: Annotated[
-        str | None, typer.Option(help="A built-in name or a path.", show_default="biofoundry")
-    ] = None,
-    policy: Annotated[
-        str | None,
-        typer.Option(
-            help="heuristic, random, llm, module:Class, or a mix such as llm+heuristic=4.",
-            show_default="heuristic",
-        ),
-    ] = None,
+    scenario: ScenarioFlag = None,
+    policy: PolicyFlag = None,
     checkpoints: Annotated[
         str | None, typer.Option(help="Further ticks at which to freeze and assay, such as 200,400.")
     ] = None,

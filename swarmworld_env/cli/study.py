@@ -9,6 +9,7 @@ from typer.core import TyperCommand
 
 from swarmworld_env.cli.llm import LLMFlags, print_dry_run, print_usage, with_llm_flags
 from swarmworld_env.cli.output import AsJson, print_json
+from swarmworld_env.cli.run import PolicyFlag, ScenarioFlag
 from swarmworld_env.cli.study_output import outcome, print_study, study_progress
 from swarmworld_env.errors import InputError
 
@@ -47,16 +48,8 @@ def study(
     ticks: Annotated[int | None, typer.Option(help="Length of each episode.", show_default="800")] = None,
     checkpoints: Annotated[list[str] | None, _list("Ticks to score at, besides the last.", "none")] = None,
     trials: Annotated[int | None, typer.Option(help="Repeats within each seed.", show_default="1")] = None,
-    scenario: Annotated[
-        str | None, typer.Option(help="A built-in name or a path.", show_default="biofoundry")
-    ] = None,
-    policy: Annotated[
-        str | None,
-        typer.Option(
-            help="heuristic, random, llm, module:Class, or a mix such as llm+heuristic=4.",
-            show_default="heuristic",
-        ),
-    ] = None,
+    scenario: ScenarioFlag = None,
+    policy: PolicyFlag = None,
     jobs: Annotated[int | None, typer.Option(help="Worker processes.", show_default="one a core")] = None,
     scheduler: Annotated[
         str | None, typer.Option(metavar="ADDRESS", help="Run on this Dask scheduler.")
