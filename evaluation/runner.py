@@ -16,7 +16,7 @@ from swarmworld_env.evaluation.look_ahead import look_ahead
 from swarmworld_env.evaluation.run_folder import PORTFOLIO, SUMMARY, claiming, file_hash, restart, write_json
 from swarmworld_env.factory import parallel_env
 from swarmworld_env.policies.base import Policy
-from swarmworld_env.policies.loading import PolicySpec, instantiate, policy_factory
+from swarmworld_env.policies.loading import BUILT_IN, PolicySpec, instantiate, policy_factory
 from swarmworld_env.recording import as_json, describe_setting
 from swarmworld_env.scenarios import Scenario, load_scenario
 from swarmworld_env.wrappers import FrozenEvaluation, RecordTrace
@@ -42,7 +42,7 @@ def run_episode(
     """Play, then freeze and assay at each checkpoint and at the end. Returns the summary.
 
     With `out`, that folder gets the trace, the final portfolio and, last of all, `summary.json`.
-    `policy` is the heuristic one by default. `make_policy` supplies a ready instance instead, which the caller
+    `policy` is the heuristic one by default. `make_policy` supplies a ready instance, which the caller
     closes; `policy` then only names it. Each `trial` plays the same world with another seed for the policy.
     """
     if not isinstance(config, Config):
@@ -52,6 +52,8 @@ def run_episode(
         parallel_env(config, scenario=scenario or load_scenario(config.scenario)), checkpoints
     )
     spec = PolicySpec.of(policy or "heuristic")
+    if config.interface != "semantic" and not make_policy and spec.name.lower() in BUILT_IN:
+        raise InputError(f"the {spec.name} policy reads views, not arrays; give your own as module:Class")
     experiment = as_json(
         {
             "format_version": FORMAT_VERSION,

@@ -55,7 +55,8 @@ def unpack(column: list[Any] | Mapping[str, Any]) -> Array:
         types = set(map(type, column))
         return np.array(column) if types and types <= {bool, int, float} else objects(column)
     if "codes" in column:
-        return objects([*column["labels"], None]).take(np.maximum(np.array(column["codes"], int), -1))
+        codes: Array = np.maximum(np.array(column["codes"], int), -1)
+        return objects([*column["labels"], None])[codes]
     count, width = math.prod(map(int, column["shape"])), column["dtype"]
     if not 0 <= count <= MAX_VALUES or width not in _WIDTHS:
         raise ValueError(f"a packed column should hold at most {MAX_VALUES:,} whole numbers")

@@ -123,6 +123,21 @@ def test_a_trial_changes_the_policys_draws_and_not_the_world(tmp_path, finished)
     assert list(first.rows("decisions")) != list(second.rows("decisions"))
 
 
+def test_a_numeric_run_needs_a_policy_that_reads_arrays(tmp_path):
+    class Idle:
+        def reset(self, seed=None):
+            self.wait = sw.parallel_env(numeric).action_space("agent_0").start
+
+        def act(self, observations):
+            return dict.fromkeys(observations, self.wait)
+
+    numeric = SMALL.replace(interface="numeric")
+    with pytest.raises(InputError, match="reads views"):
+        run_episode(numeric, 1)
+    summary = run_episode(numeric, 1, out=tmp_path, make_policy=Idle)
+    assert replay(tmp_path).state_digest == summary["state_digest"]
+
+
 def test_a_supplied_policy_describes_itself_and_reports_its_usage(tmp_path):
     class Metered(RandomPolicy):
         def describe(self):
