@@ -15,10 +15,11 @@ from swarmworld_env.evaluation.study.calling import CallingPool
 from swarmworld_env.evaluation.study.cluster import Cluster
 from swarmworld_env.evaluation.study.design import SET_BY_THE_STUDY, Cell, Study
 from swarmworld_env.evaluation.study.dispatch import Dispatch, Progress
-from swarmworld_env.evaluation.study.job import Job, no_room, software
+from swarmworld_env.evaluation.study.job import Job, halt_if_disk_is_full, software
 from swarmworld_env.evaluation.study.policy import StudyPolicy
 from swarmworld_env.evaluation.study.statistics import scipy_stats
 from swarmworld_env.evaluation.study.stored import StoredStudy, open_study
+from swarmworld_env.evaluation.study.verification import verify_cells
 from swarmworld_env.extras import MissingExtraError
 from swarmworld_env.policies.base import Policy
 from swarmworld_env.scenarios import Scenario, load_scenario
@@ -77,6 +78,7 @@ def run_study(
             calling.probe()  # first, so that a mistyped model does not become the folder's experiment
         made_with = software() | {"scenario_hash": scenario.hash}
         folder.register(out, _identity(design, policy), made_with, policy.source_hash, accept_edited_policy)
+        verify_cells(open_study(out))
         shared = scenario, design.checkpoints, policy, software(), scratch
         work = {
             Job(cell, design.config(cell.condition, cell.population), *shared): design.cost(cell)
@@ -96,7 +98,8 @@ def run_study(
             stored = open_study(out)
             stored.write_tables(out, statistics)
         except OSError as error:
-            raise no_room(error) from None
+            halt_if_disk_is_full(error)
+            raise
     return stored
 
 
