@@ -12,19 +12,19 @@ _FACILITIES = slice(_PLACES.index("fermenter"), _PLACES.index("aligner") + 1)
 _PROGRAM = slice(layout.HEADS["actuator_0"], None)
 
 
-def build_and_wander(observations: Any, rng: np.random.Generator, building: Any = True) -> np.ndarray:
+def build_and_wander(observations: Any, rng: np.random.Generator, gathering: Any = True) -> np.ndarray:
     """Actions for a batch: find a yard, harvest, process, and build somewhere with a random controller."""
     mask, features = layout.part(observations, "action_mask"), layout.part(observations, "features")
     legal = dict(zip(_VERBS, mask[:, layout.MASKS["verb"]].T > 0, strict=True))
     seen = {name: features[:, part] for name, part in layout.FEATURES.items()}
     nearness = np.pad(seen["place_nearness"], ((0, 0), (1, 0)))
     holds_batch, finished = seen["batch_mass"][:, 0] > 0, seen["batch_finished"][:, 0] > 0
-    gathers = building & ~holds_batch & nearness[:, _FACILITIES].any(axis=1)
+    gathers = gathering & ~holds_batch & nearness[:, _FACILITIES].any(axis=1)
     lode = _RESOURCES.start + (nearness[:, _RESOURCES] % 1).argmax(axis=1)
     routine = [  # when, verb, destination
         (legal["process"], "process", 0),
         (seen["busy"][:, 0] > 0, "wait", 0),
-        (building & legal["build"] & (rng.random(len(mask)) < 0.4), "build", 0),
+        (legal["build"] & (rng.random(len(mask)) < 0.4), "build", 0),
         (holds_batch & ~finished, "move_to", _PLACES.index("station")),
         (gathers & legal["formulate"] & (seen["inventory"].sum(axis=1) > 0.3), "formulate", 0),
         (gathers & legal["harvest"], "harvest", 0),

@@ -14,12 +14,13 @@ import numpy as np
 import swarmworld_env as sw
 from benchmarks.builders import act_at_random, build_and_wander
 from benchmarks.peer import PEER_AGENTS, peer_step_seconds
+from swarmworld_env.numeric import layout
 
 WORLDS = 16
 SEED = 100
 WARM_UP = 500
 TICKS = 800
-STOCKED = 220
+STOCKED = 215
 LEAST_ARTIFACTS = 200
 OPTIONS = {"n_agents": PEER_AGENTS, "macroturn": 1, "plan_limit": 1, "max_cycles": WARM_UP + TICKS}
 
@@ -33,7 +34,8 @@ def draw_actions(worlds: int = WORLDS) -> tuple[np.ndarray, np.ndarray]:
         artifacts = env.simulation.tables["artifacts"]
         running.append((artifacts["alive"] & (artifacts["program"] > 0)).sum(axis=1))
         if tick < WARM_UP:
-            chosen = build_and_wander(seen, rng, (running[-1] < STOCKED).repeat(PEER_AGENTS))
+            batches = (seen["features"][:, layout.FEATURES["batch_mass"]] > 0).reshape(worlds, -1).sum(axis=1)
+            chosen = build_and_wander(seen, rng, (running[-1] + batches < STOCKED).repeat(PEER_AGENTS))
         else:
             chosen = act_at_random(seen, rng)
         actions.append(chosen.astype(np.int8))

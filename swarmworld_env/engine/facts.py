@@ -2,6 +2,7 @@
 
 from swarmworld_env.engine.codes import NOBODY, NONE, Fact
 from swarmworld_env.engine.jit import kernel, rule
+from swarmworld_env.engine.prefetch import prefetch
 from swarmworld_env.engine.schema import Table
 from swarmworld_env.engine.state import Entry
 from swarmworld_env.engine.world import World
@@ -18,10 +19,15 @@ def mix(fingerprint: int, value: int) -> int:
 
 
 @rule
+def _home(facts: Table[Entry], owner: int, key: int) -> int:
+    return mix(mix(owner, 0), key) & (len(facts) - 1)
+
+
+@rule
 def _slot(facts: Table[Entry], owner: int, key: int) -> Entry:
     """The entry for this owner and key, or the free one where it belongs."""
     mask = len(facts) - 1
-    slot = mix(mix(owner, 0), key) & mask
+    slot = _home(facts, owner, key)
     while facts[slot].owner != NONE and (facts[slot].owner != owner or facts[slot].key != key):
         slot = (slot + 1) & mask
     return facts[slot]
@@ -36,6 +42,12 @@ def _owner(fact: Fact, holder: int) -> int:
 def recall(world: World, fact: Fact, holder: int, key: int) -> int:
     """The row stored under this fact, or NONE."""
     return int(_slot(world.facts, _owner(fact, holder), key).value)
+
+
+@rule
+def expect(world: World, fact: Fact, holder: int, key: int) -> None:
+    """Hint that this fact will soon be looked up. In a long episode the table outgrows every cache."""
+    prefetch(world.facts[_home(world.facts, _owner(fact, holder), key)])
 
 
 @rule

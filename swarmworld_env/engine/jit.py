@@ -25,9 +25,9 @@ COMPILED = not numba.config.DISABLE_JIT
 _OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
 
 
-def rule(function: F) -> F:
+def rule(function: F, **options: Any) -> F:
     """Numba's `register_jitable`, but every integer argument is 64 bits wide, so a rule compiles once."""
-    overload = make_overload_template(function, lambda *_: function, _OPTIONS, False, "never")
+    overload = make_overload_template(function, lambda *_: function, _OPTIONS | options, False, "never")
 
     def generic(template: Any, arguments: Any, keywords: Any) -> Any:
         widened = tuple(types.int64 if isinstance(kind, types.Integer) else kind for kind in arguments)
@@ -35,6 +35,11 @@ def rule(function: F) -> F:
 
     infer_global(function, types.Function(infer(type(overload.__name__, (overload,), {"generic": generic}))))
     return function
+
+
+def inlined(function: F) -> F:
+    """A rule that is always compiled into its callers, for the innermost loops."""
+    return rule(function, forceinline=True)
 
 
 def kernel(function: F) -> F:

@@ -1,14 +1,24 @@
 """Each agent's sparse map of what it has seen, and its landmarks."""
 
+from typing import NamedTuple
+
 from swarmworld_env.engine.codes import NONE, Fact, Feature
 from swarmworld_env.engine.constants import SECTOR, SIGHT
 from swarmworld_env.engine.facts import recall, record
 from swarmworld_env.engine.geography import is_visible, square
-from swarmworld_env.engine.jit import rule
+from swarmworld_env.engine.jit import inlined, rule
 from swarmworld_env.engine.state import Agent, Sector
 from swarmworld_env.engine.world import World
 
 _WORTH_A_TRIP = 0.1
+
+
+class _Spot(NamedTuple):
+    x: int
+    y: int
+    offset: int  # 1 + its place in its sector
+    walk: int  # from the agent
+    tick: int
 
 
 @rule
@@ -22,14 +32,17 @@ def survey(world: World, agent: Agent, west: int, east: int, north: int, south: 
     """Enter a rectangle of cells on the agent's map."""
     for top in range(north - north % SECTOR, south, SECTOR):
         for left in range(west - west % SECTOR, east, SECTOR):
-            sector = _sector(world, agent, left, top)
-            for y in range(max(north, top), min(south, top + SECTOR)):
-                for x in range(max(west, left), min(east, left + SECTOR)):
-                    _survey_cell(world, agent, sector, x, y)
+            part = max(west, left), min(east, left + SECTOR), max(north, top), min(south, top + SECTOR)
+            _survey_part(world, agent, _sector(world, agent, left, top), part)
 
 
 @rule
 def _sector(world: World, agent: Agent, left: int, top: int) -> Sector:
+    """Sight spans two sectors each way, so the four around the agent are found without a search."""
+    quarter = left // SECTOR % 2 + top // SECTOR % 2 * 2
+    row = int(world.nearby[agent.row, quarter])
+    if row != NONE and world.sectors[row].x == left and world.sectors[row].y == top:
+        return world.sectors[row]
     key = top * int(world.rules.width) + left
     row = recall(world, Fact.MAPPED_SECTOR, agent.row, key)
     if row == NONE:
@@ -40,36 +53,44 @@ def _sector(world: World, agent: Agent, left: int, top: int) -> Sector:
         sector.x, sector.y, sector.previous = left, top, agent.sector
         agent.sector = row
         agent.sectors += 1
+    world.nearby[agent.row, quarter] = row
     return world.sectors[row]
 
 
 @rule
-def _survey_cell(world: World, agent: Agent, sector: Sector, x: int, y: int) -> None:
-    cell, tick = world.cells[y * int(world.rules.width) + x], int(world.header.tick)
-    _mark(agent, sector, Feature.TERRAIN + int(cell.terrain), x, y, 1, tick)
-    if cell.resource != NONE:
-        tenths = min(255, int(world.deposits[cell.deposit].mass / _WORTH_A_TRIP))
-        _mark(agent, sector, Feature.RESOURCE + int(cell.resource), x, y, tenths, tick)
-    if cell.facility != NONE:
-        _mark(agent, sector, Feature.FACILITY + int(cell.facility), x, y, 1, tick)
-    seen = cell.artifact != NONE and is_visible(world, agent, world.artifacts[cell.artifact])
-    _mark(agent, sector, Feature.ARTIFACT.value, x, y, 1 if seen else 0, tick)
+def _survey_part(world: World, agent: Agent, sector: Sector, part: tuple[int, int, int, int]) -> None:
+    west, east, north, south = part
+    cells, deposits, tick, here = world.cells, world.deposits, int(world.header.tick), (agent.x, agent.y)
+    width, sees_all, corner = int(world.rules.width), world.rules.see_artifacts, int(sector.y) * SECTOR + int(sector.x)
+    for y in range(north, south):
+        for x in range(west, east):
+            cell = cells[y * width + x]
+            walk = abs(x - int(here[0])) + abs(y - int(here[1]))
+            spot = _Spot(x, y, 1 + y * SECTOR + x - corner, walk, tick)
+            _mark(agent, sector, Feature.TERRAIN + int(cell.terrain), spot, 1)
+            if cell.resource != NONE:
+                tenths = min(255, int(deposits[cell.deposit].mass / _WORTH_A_TRIP))
+                _mark(agent, sector, Feature.RESOURCE + int(cell.resource), spot, tenths)
+            if cell.facility != NONE:
+                _mark(agent, sector, Feature.FACILITY + int(cell.facility), spot, 1)
+            seen = cell.artifact != NONE and (sees_all or is_visible(world, agent, world.artifacts[cell.artifact]))
+            _mark(agent, sector, Feature.ARTIFACT.value, spot, int(seen))
 
 
-@rule
-def _mark(agent: Agent, sector: Sector, feature: int, x: int, y: int, amount: int, tick: int) -> None:
-    """A sector keeps its richest example of a feature, and a landmark the nearest. Zero erases."""
-    offset = 1 + (y - sector.y) * SECTOR + x - sector.x
-    if sector.cells[feature] == offset or amount >= max(1, sector.amounts[feature]):
-        sector.cells[feature] = offset if amount else 0
-        sector.amounts[feature] = amount
-        sector.ticks[feature] = tick
-    known_x, known_y = int(agent.landmarks[feature, 0]), int(agent.landmarks[feature, 1])
-    if amount == 0:
-        if known_x == x and known_y == y:
-            agent.landmarks[feature, 0] = -1
-        return
-    walk = abs(x - agent.x) + abs(y - agent.y)
-    if known_x < 0 or walk < abs(known_x - agent.x) + abs(known_y - agent.y):
-        agent.landmarks[feature, 0] = x
-        agent.landmarks[feature, 1] = y
+@inlined
+def _mark(agent: Agent, sector: Sector, feature: int, spot: _Spot, amount: int) -> None:
+    """A sector keeps its richest example of a feature, and a landmark the nearest. Zero erases.
+
+    Neighbouring cells differ unpredictably, so each value is chosen and stored, not branched on.
+    """
+    cell, most, when = sector.cells[feature], sector.amounts[feature], sector.ticks[feature]
+    replaces = (cell == spot.offset) | (amount >= max(1, most))
+    sector.cells[feature] = spot.offset * (amount > 0) if replaces else cell
+    sector.amounts[feature] = amount if replaces else most
+    sector.ticks[feature] = spot.tick if replaces else when
+    x, y = int(agent.landmarks[feature, 0]), int(agent.landmarks[feature, 1])
+    nearer = (x < 0) | (spot.walk < abs(x - int(agent.x)) + abs(y - int(agent.y)))
+    if (amount > 0) & nearer:
+        agent.landmarks[feature, 0], agent.landmarks[feature, 1] = spot.x, spot.y
+    if (amount == 0) & (x == spot.x) & (y == spot.y):
+        agent.landmarks[feature, 0] = -1

@@ -217,4 +217,5 @@ def agent_tables(settings: Settings, spawns: Array) -> dict[str, Array]:
         "agents": agents,
         "queue": blank("queue", shape[0], shape[1] * settings.plan_limit),
         "attempts": blank("attempts", *shape),
+        "nearby": blank("nearby", *shape, 4),
     }

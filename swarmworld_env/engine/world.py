@@ -45,6 +45,7 @@ class World:
     sources: Annotated[Array, "f4", 2]  # [field, cell]
     journal: state.Journal
     attempts: Table[state.Event]  # each agent's present or latest attempt
+    nearby: Annotated[Array, "i4", 2]  # [agent, quarter]: the sectors that it mapped last
     events: Table[state.Event]
     series: Annotated[Array, "f8", 2]  # [tick mod length, service]: coverage
 

@@ -1,5 +1,6 @@
 """Steps one simulation with arrays. Every numeric front is a thin layer over this."""
 
+import sys
 from collections import Counter
 from collections.abc import Callable
 from functools import cached_property
@@ -35,6 +36,8 @@ _MASKED = (
     "example",
     "operation",
 )
+_SPARE_BLOCKS = 3
+_UNSHARED = (lambda held: sys.getrefcount(held[0]))([object()])
 _HEADS = len(layout.HEADS)
 _SIZES = np.tile(layout.SIZES, 32)  # long enough for the check to run in vector instructions
 
@@ -96,15 +99,28 @@ class Driver:
         strides = words.strides[0], WORDS * words.itemsize
         return words, np.ndarray((len(words), cells - PATCH + 1), _STRIP, words, strides=strides)
 
-    def _allocate(self) -> tuple[tuple[Array, ...], dict[str, Array]]:
-        """The parts of an observation, as the kernel's records and as arrays.
+    @cached_property
+    def _blocks(self) -> list[Array]:
+        return []
 
-        They share one block, since the allocator would hand three back to the system on every step.
+    def _block(self, size: int) -> Array:
+        """Bytes that nothing else refers to. New ones would have to be zeroed by the system on every step.
+
+        Each view of a block holds a reference to it, so one is used again only when its last view is gone.
         """
+        blocks = self._blocks
+        for place in range(len(blocks)):
+            if sys.getrefcount(blocks[place]) == _UNSHARED and len(blocks[place]) == size:
+                return blocks[place]
+        blocks[:] = [*blocks[1 - _SPARE_BLOCKS :], np.empty(size, np.int8)]
+        return blocks[-1]
+
+    def _parts(self) -> tuple[tuple[Array, ...], dict[str, Array]]:
+        """Room for the parts of an observation, as the kernel's records and as arrays."""
         shape, count = self._shape, self.count
         features_at = count * PATCH * _STRIP.itemsize
         masks_at = features_at + count * _FEATURES.itemsize
-        block = np.empty(masks_at + count * _MASK.itemsize, np.int8)
+        block = self._block(masks_at + count * _MASK.itemsize)
         records = (
             np.ndarray((*shape, PATCH), _STRIP, block),
             np.ndarray(shape, _FEATURES, block, features_at),
@@ -118,7 +134,7 @@ class Driver:
 
     @cached_property
     def _unflattened(self) -> tuple[tuple[Array, ...], dict[str, Array]]:
-        return self._allocate()
+        return self._parts()
 
     def begin(self, horizon: int) -> Observations:
         return self._run(0, np.zeros((self.count, _HEADS), np.int64), horizon)
@@ -129,12 +145,12 @@ class Driver:
 
     def _run(self, ticks: int, actions: Array, horizon: int) -> Observations:
         self._forms["horizon"] = horizon
-        records, parts = self._unflattened if self._flat else self._allocate()
+        records, parts = self._unflattened if self._flat else self._parts()
         kept = self._forms, self._boards, self._focuses, self._grounds, *self._canvases
         self.simulation.advance(ticks, step, *kept, np.ndarray(self._shape, _CHOICE, actions), *records)
         if not self._flat:
             return parts
-        flat = np.empty((self.count, layout.FLAT_SIZE), np.float32)
+        flat = self._block(4 * self.count * layout.FLAT_SIZE).view(np.float32).reshape(self.count, -1)
         flatten(parts["grid"].reshape(self.count, -1), parts["features"], parts["action_mask"], flat)
         return flat
 
@@ -150,5 +166,5 @@ class Driver:
     def __getstate__(self) -> dict[str, Any]:
         """Working space is left out: a copy of it would no longer be views of one buffer."""
         return {
-            name: value for name, value in vars(self).items() if name not in ("_canvases", "_unflattened")
+            name: value for name, value in vars(self).items() if name not in ("_blocks", "_canvases", "_unflattened")
         }

@@ -25,11 +25,24 @@ AGENT_BITS = 0xFF << 8
 ARTIFACT_BITS = 0xFF << 16
 _CROWD = TOP // PER_AGENT * PER_AGENT
 
+_SPAN = range(-SIGHT, SIGHT + 1)
+AROUND = np.array(
+    sorted(((x, y) for y in _SPAN for x in _SPAN), key=lambda to: (max(map(abs, to)), sum(map(abs, to))))
+)
+"""The offsets of the cells in sight, nearest first."""
+
 
 @rule
 def spot(world: World, x: int, y: int) -> int:
     """The first word of a cell."""
     return ((int(y) + SIGHT) * (int(world.rules.width) + 2 * SIGHT) + int(x) + SIGHT) * WORDS
+
+
+@rule
+def is_open(world: World, canvas: Array, x: int, y: int) -> bool:
+    """Whether a cell in sight is walkable."""
+    terrain = int(canvas[spot(world, x, y)]) & TOP
+    return bool((terrain > 0) & (world.rules.walkable[max(0, terrain - 1)] > 0))
 
 
 @rule

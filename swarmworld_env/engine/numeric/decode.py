@@ -1,16 +1,20 @@
 """From an agent's heads to the action row that a plan would have given. The engine then judges it alike."""
 
-from swarmworld_env.engine.codes import NOBODY, NONE, UNKNOWN, Verb
+from swarmworld_env.engine.codes import LAST, NOBODY, NONE, UNKNOWN, Fact, Verb
 from swarmworld_env.engine.constants import RESOURCES
+from swarmworld_env.engine.facts import expect
 from swarmworld_env.engine.geography import STEP_X, STEP_Y, region_at, underfoot
 from swarmworld_env.engine.jit import kernel, rule
 from swarmworld_env.engine.matter import room
+from swarmworld_env.engine.numeric.canvas import AROUND
 from swarmworld_env.engine.numeric.designs import write_geometry, write_program, write_recipe
 from swarmworld_env.engine.numeric.examples import batch_shown, program_shown
-from swarmworld_env.engine.numeric.gating import carry_on, clock
+from swarmworld_env.engine.numeric.gating import budget, carry_on, clock
 from swarmworld_env.engine.numeric.heads import AMOUNTS, EXAMPLES, GROUND, SILENT, STRIDE, Choice, Example
 from swarmworld_env.engine.numeric.places import is_known, landmark_of
 from swarmworld_env.engine.numeric.rows import Board, Focus, Forms
+from swarmworld_env.engine.programs import fingerprint_of
+from swarmworld_env.engine.schedule import action_id
 from swarmworld_env.engine.schema import Array, Table
 from swarmworld_env.engine.state import Action, Agent, Command, Note
 from swarmworld_env.engine.world import World
@@ -19,6 +23,7 @@ _BEYOND_COMMAND = sum(
     1 << verb
     for verb in (Verb.FORMULATE, Verb.COMBINE_DESIGN, Verb.BUILD, Verb.INSTALL_PROGRAM, Verb.FORK_PROGRAM)
 )
+_NOTED = sum(1 << verb for verb in (Verb.INSPECT, Verb.MESSAGE, Verb.PUBLISH, Verb.INSTALL_PROGRAM, Verb.FORK_PROGRAM))
 
 
 @kernel
@@ -54,6 +59,22 @@ def decode(world: World, board: Board, focuses: Table[Focus], choices: Table[Cho
         action.command, action.cited[0] = forms.action.command, NONE
         _write(world, agent, board, focus, choice, action)
         agent.incoming = 1
+        _expect_facts(world, agent, action)
+
+
+@rule
+def _expect_facts(world: World, agent: Agent, action: Action) -> None:
+    """Fetch what the action will look up while the other agents' actions are decoded."""
+    command, period = action.command, clock(agent, world.rules, int(world.header.tick))[0]
+    if _NOTED >> int(command.verb) & 1:
+        serial = (period + 1) * int(world.rules.plan_limit) - budget(agent, world.rules, period)
+        expect(world, Fact.NOTE_ID, NOBODY, action_id(agent.index, serial))
+    if action.cited[0] > 0:
+        expect(world, Fact.NOTE_ID, NOBODY, action.cited[0])
+    if command.instructions:
+        fingerprint = fingerprint_of(action.code, action.constants, int(command.instructions))
+        expect(world, Fact.PROGRAM_ID, NOBODY, fingerprint)
+        expect(world, Fact.PROGRAM_ID, NOBODY, command.parent)
 
 
 @rule
@@ -73,16 +94,16 @@ def _write(world: World, agent: Agent, board: Board, focus: Focus, choice: Choic
     elif verb == Verb.MESSAGE or verb == Verb.CLAIM_TASK:
         command.amount = 1 + choice.signal
         if verb == Verb.MESSAGE and choice.partner:
-            command.to = _partner(focus, choice)
+            command.to = _partner(world, agent, focus, choice)
     elif verb == Verb.PUBLISH or verb == Verb.TEACH:
         # Reading a publication does not make its evidence one's own to cite.
         evidence = NONE if choice.example - 1 == Example.PUBLICATION else _example(focus, choice)
         evidence = evidence or agent.last_evidence or focus.examples[Example.LESSON.value]
-        command.citations, action.cited[0] = 1, world.notes[evidence].id
-        command.to = _partner(focus, choice) if verb == Verb.TEACH else NOBODY
+        command.citations, action.cited[0] = 1, LAST if evidence == agent.last_evidence else world.notes[evidence].id
+        command.to = _partner(world, agent, focus, choice) if verb == Verb.TEACH else NOBODY
     elif verb == Verb.DEPOSIT or verb == Verb.TRADE or verb == Verb.METABOLIZE:
         _portion(world, agent.inventory, choice, command)
-        command.to = _partner(focus, choice) if verb == Verb.TRADE else NOBODY
+        command.to = _partner(world, agent, focus, choice) if verb == Verb.TRADE else NOBODY
     elif verb == Verb.WITHDRAW:
         _portion(world, world.depots[underfoot(world, agent).depot].masses, choice, command)
         command.amount = min(int(command.amount), room(world, agent))
@@ -141,10 +162,19 @@ def _target(world: World, focus: Focus, choice: Choice) -> int:
 
 
 @rule
-def _partner(focus: Focus, choice: Choice) -> int:
-    """An empty slot names no agent, so that an addressed message never turns into a broadcast."""
-    index = int(focus.neighbours[max(0, choice.partner - 1)])
-    return UNKNOWN if index == NOBODY else index
+def _partner(world: World, agent: Agent, focus: Focus, choice: Choice) -> int:
+    """A public index. An empty slot names no agent, so an addressed message never turns into a broadcast."""
+    slot = max(0, choice.partner - 1)
+    place = focus.neighbours[slot] - 1
+    if place < 0:
+        return UNKNOWN
+    skipped = int(slot > 0 and focus.neighbours[0] == focus.neighbours[slot])
+    x, y = int(agent.x) + AROUND[place, 0], int(agent.y) + AROUND[place, 1]
+    other = world.cells[y * int(world.rules.width) + x].occupant
+    while other != NOBODY and (other == agent.row or skipped > 0):
+        skipped -= int(other != agent.row)
+        other = world.agents[other].beside
+    return UNKNOWN if other == NOBODY else int(world.agents[other].index)
 
 
 @rule

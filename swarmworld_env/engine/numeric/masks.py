@@ -1,13 +1,15 @@
 """The choices worth making for an agent that is due, judged only from what it knows."""
 
-from swarmworld_env.engine.codes import NOBODY, NONE, Direction, Feature, Verb
+from swarmworld_env.engine.codes import NONE, Direction, Feature, Verb
 from swarmworld_env.engine.constants import FEATURES, MAX_BATCHES, RESOURCES, TERRAINS
-from swarmworld_env.engine.geography import STEP_X, STEP_Y, region_at
+from swarmworld_env.engine.geography import STEP_X, STEP_Y
 from swarmworld_env.engine.jit import rule
 from swarmworld_env.engine.legality import legal_given
+from swarmworld_env.engine.numeric.canvas import is_open
 from swarmworld_env.engine.numeric.heads import EXAMPLES, GROUND, OPERATIONS, SLOTS, STEPS, Mask
 from swarmworld_env.engine.numeric.places import known_operations
 from swarmworld_env.engine.numeric.rows import Board, Features, Focus
+from swarmworld_env.engine.schema import Array
 from swarmworld_env.engine.state import Agent
 from swarmworld_env.engine.world import World
 
@@ -34,22 +36,22 @@ def mask_verbs(world: World, agent: Agent, board: Board, focus: Focus, nearest: 
 
 
 @rule
-def mask_arguments(world: World, agent: Agent, focus: Focus, seen: Features, mask: Mask) -> None:
+def mask_arguments(world: World, agent: Agent, focus: Focus, canvas: Array, seen: Features, mask: Mask) -> None:
     for direction in range(1, _DIRECTIONS):
         x, y = int(agent.x) + STEP_X[direction], int(agent.y) + STEP_Y[direction]
-        mask.direction[direction] = region_at(world, x, y) != NONE
+        mask.direction[direction] = is_open(world, canvas, x, y)
+    nearness, places, walkable = seen.place_nearness, mask.destination[1:], world.rules.walkable
     for place in range(FEATURES):
-        nearness = seen.place_nearness[place]
-        mask.destination[1 + place] = (nearness > 0) & (nearness < 1)  # known, and not underfoot
+        places[place] = (nearness[place] > 0) & (nearness[place] < 1)  # known, and not underfoot
     for terrain in range(TERRAINS):
-        mask.destination[1 + Feature.TERRAIN + terrain] &= world.rules.walkable[terrain]
+        places[Feature.TERRAIN + terrain] &= walkable[terrain]
     for resource in range(1, RESOURCES):
         mask.resource[resource] = seen.inventory[resource - 1] + seen.depot[resource - 1] > 0
     for slot in range(1, MAX_BATCHES):
         mask.batch[slot] = agent.batches[slot] != NONE
     for slot in range(SLOTS):
         mask.target[slot] = slot == 0 or focus.artifacts[slot] != NONE
-        mask.partner[1 + slot] = focus.neighbours[slot] != NOBODY
+        mask.partner[1 + slot] = focus.neighbours[slot] != NONE
     mask.target[GROUND], mask.reply[1] = focus.artifacts[0] != NONE, focus.message != NONE
     for slot in range(EXAMPLES):
         mask.example[1 + slot] = focus.examples[slot] != NONE

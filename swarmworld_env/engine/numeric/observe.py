@@ -19,11 +19,11 @@ from swarmworld_env.engine.constants import (
 from swarmworld_env.engine.geography import is_visible, underfoot
 from swarmworld_env.engine.jit import rule
 from swarmworld_env.engine.matter import harvestable, total
-from swarmworld_env.engine.numeric.canvas import AGENT_BITS, ARTIFACT_BITS, TOP, spot
+from swarmworld_env.engine.numeric.canvas import AGENT_BITS, AROUND, ARTIFACT_BITS, PER_AGENT, TOP, spot
 from swarmworld_env.engine.numeric.gating import budget, clock, is_due
 from swarmworld_env.engine.numeric.heads import SIGNALS, SLOTS, STATION, TESTING
 from swarmworld_env.engine.numeric.places import landmark_of
-from swarmworld_env.engine.numeric.rows import Board, Features, Focus
+from swarmworld_env.engine.numeric.rows import WORDS, Board, Carried, Features, Focus, Forms
 from swarmworld_env.engine.schema import Array
 from swarmworld_env.engine.scoring import service
 from swarmworld_env.engine.state import Agent, Artifact
@@ -35,11 +35,8 @@ HEAVY = 4 * GRAMS
 NEAR = np.float32(8)
 """The walk at which a place's nearness is one half."""
 
-_SPAN = range(-SIGHT, SIGHT + 1)
-_AROUND = np.array(
-    sorted(((x, y) for y in _SPAN for x in _SPAN), key=lambda to: (max(map(abs, to)), sum(map(abs, to))))
-)
 _IN_TOUCH = (2 * TOUCH + 1) ** 2
+_BATCH_VERBS = sum(1 << verb for verb in (Verb.FORMULATE, Verb.COMBINE_DESIGN, Verb.PROCESS, Verb.TEST, Verb.BUILD))
 
 
 @rule
@@ -76,7 +73,15 @@ def see_conditions(world: World, agent: Agent, canvas: Array, seen: Features) ->
 
 
 @rule
-def see_batches(world: World, agent: Agent, seen: Features) -> None:
+def see_batches(world: World, agent: Agent, focus: Focus, forms: Forms, seen: Features) -> None:
+    if _BATCH_VERBS >> int(world.attempts[agent.row].verb) & 1:
+        focus.carried = forms.features.carried
+        _describe_batches(world, agent, focus.carried)
+    seen.carried = focus.carried
+
+
+@rule
+def _describe_batches(world: World, agent: Agent, seen: Carried) -> None:
     if agent.batches[0] == NONE:
         return
     for slot in range(MAX_BATCHES):
@@ -123,43 +128,56 @@ def _see_artifact(agent: Agent, artifact: Artifact, slot: int, seen: Features) -
 
 
 @rule
+def _next_with(world: World, agent: Agent, canvas: Array, bits: int, first: int, last: int) -> int:
+    """The first place in AROUND, from `first` to `last`, whose third word has any of these bits."""
+    here, line = spot(world, agent.x, agent.y) + 2, spot(world, 0, 1) - spot(world, 0, 0)
+    for place in range(first, last):
+        if canvas[here + AROUND[place, 1] * line + AROUND[place, 0] * WORDS] & bits:
+            return place
+    return last
+
+
+@rule
 def see_artifacts(world: World, agent: Agent, focus: Focus, canvas: Array, seen: Features) -> None:
-    """The nearest in touch."""
-    slot, width, height = 0, int(world.rules.width), int(world.rules.height)
-    for empty in range(SLOTS):
-        focus.artifacts[empty] = NONE
-    for place in range(_IN_TOUCH):
-        x, y = int(agent.x) + _AROUND[place, 0], int(agent.y) + _AROUND[place, 1]
-        if world.rules.see_artifacts and not canvas[spot(world, x, y) + 2] & ARTIFACT_BITS:
-            continue
+    """The nearest in touch. Where others' artifacts are hidden the canvas has none, so every cell is tried."""
+    slot, place, width, height = 0, 0, int(world.rules.width), int(world.rules.height)
+    focus.artifacts[:] = NONE
+    while slot < SLOTS:
+        if world.rules.see_artifacts:
+            place = _next_with(world, agent, canvas, ARTIFACT_BITS, place, _IN_TOUCH)
+        if place == _IN_TOUCH:
+            return
+        x, y = int(agent.x) + AROUND[place, 0], int(agent.y) + AROUND[place, 1]
         row = world.cells[y * width + x].artifact if 0 <= x < width and 0 <= y < height else NONE
-        if slot < SLOTS and is_visible(world, agent, world.artifacts[row]):
+        if is_visible(world, agent, world.artifacts[row]):
             focus.artifacts[slot] = row
             _see_artifact(agent, world.artifacts[row], slot, seen)
             slot += 1
+        place += 1
+
+
+@rule
+def _crowd(world: World, agent: Agent, canvas: Array, place: int) -> int:
+    word = canvas[spot(world, agent.x + AROUND[place, 0], agent.y + AROUND[place, 1]) + 2]
+    return (int(word) & AGENT_BITS) // (PER_AGENT << 8)
 
 
 @rule
 def see_neighbours(world: World, agent: Agent, focus: Focus, canvas: Array, seen: Features) -> int:
     """The nearest in sight. Returns the distance to the first, or NOBODY."""
-    slot, nearest = 0, NOBODY
-    for empty in range(SLOTS):
-        focus.neighbours[empty] = NOBODY
-    for place in range(len(_AROUND)):
-        east, south = _AROUND[place, 0], _AROUND[place, 1]
-        x, y = int(agent.x) + east, int(agent.y) + south
-        if not canvas[spot(world, x, y) + 2] & AGENT_BITS:
-            continue
-        other = world.cells[y * int(world.rules.width) + x].occupant
-        while other != NOBODY:
-            if other != agent.row:
-                nearest = nearest if slot else max(abs(east), abs(south))
-                focus.neighbours[slot], seen.neighbour_present[slot] = world.agents[other].index, 1.0
-                seen.neighbour_dx[slot], seen.neighbour_dy[slot] = east / SIGHT, south / SIGHT
-                slot += 1
-                if slot == SLOTS:
-                    return nearest
-            other = world.agents[other].beside
+    place, nearest, waiting = 0, NOBODY, _crowd(world, agent, canvas, 0) - int(agent.present)
+    focus.neighbours[:] = NONE
+    for slot in range(SLOTS):
+        if waiting == 0:
+            place = _next_with(world, agent, canvas, AGENT_BITS, place + 1, len(AROUND))
+            if place == len(AROUND):
+                break
+            waiting = _crowd(world, agent, canvas, place)
+        waiting -= 1
+        east, south = AROUND[place, 0], AROUND[place, 1]
+        nearest = nearest if slot else max(abs(east), abs(south))
+        focus.neighbours[slot], seen.neighbour_present[slot] = 1 + place, 1.0
+        seen.neighbour_dx[slot], seen.neighbour_dy[slot] = east / SIGHT, south / SIGHT
     return nearest
 
 

@@ -46,6 +46,17 @@ class Studied(Row):
     tested_properties: Annotated[Array, "f4", PROPERTIES]
 
 
+class Carried(Row):
+    """The features that change only with the agent's batches."""
+
+    batch_mass: ByBatch
+    batch_progress: ByBatch
+    batch_finished: ByBatch
+    batch_tested: ByBatch
+    newest_inputs: ByResource
+    newest_operations: Annotated[Array, "f4", OPERATIONS]
+
+
 class Features(Row):
     due: F32
     busy: F32
@@ -60,12 +71,7 @@ class Features(Row):
     stock: F32
     inventory: ByResource
     depot: ByResource
-    batch_mass: ByBatch
-    batch_progress: ByBatch
-    batch_finished: ByBatch
-    batch_tested: ByBatch
-    newest_inputs: ByResource
-    newest_operations: Annotated[Array, "f4", OPERATIONS]
+    carried: Carried
     place_nearness: ByPlace
     place_dx: ByPlace
     place_dy: ByPlace
@@ -94,9 +100,10 @@ class Focus(Row):
 
     due: Flag
     artifacts: Annotated[Array, "i4", SLOTS]
-    neighbours: Annotated[Array, "i4", SLOTS]  # public indices, or NOBODY
+    neighbours: Annotated[Array, "i4", SLOTS]  # 1 + the place in `canvas.AROUND` where each stands, or 0
     message: I32
     examples: Annotated[Array, "i4", EXAMPLES]  # notes
+    carried: Carried
     studied: Studied
 
 

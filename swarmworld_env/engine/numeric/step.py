@@ -71,7 +71,7 @@ def _observe(
         agent, focus, seen = world.agents[row], focuses[row], features[row]
         observe.see_self(world, agent, focus, forms.horizon, seen)
         observe.see_conditions(world, agent, canvas, seen)
-        observe.see_batches(world, agent, seen)
+        observe.see_batches(world, agent, focus, forms, seen)
         observe.see_places(world, agent, seen)
         observe.see_artifacts(world, agent, focus, canvas, seen)
         observe.see_words(world, agent, board, focus, seen)
@@ -79,7 +79,7 @@ def _observe(
         masks[row] = forms.acting if focus.due else forms.resting
         if focus.due:
             mask_verbs(world, agent, board, focus, nearest, masks[row])
-            mask_arguments(world, agent, focus, seen, masks[row])
+            mask_arguments(world, agent, focus, canvas, seen, masks[row])
 
 
 @kernel
