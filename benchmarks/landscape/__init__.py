@@ -1,0 +1,1 @@
+"""How good can a design be? A search over recipe, geometry, controller and site, in the real engine."""
