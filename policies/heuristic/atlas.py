@@ -1,4 +1,4 @@
-"""Where the stations are, from the agent's own map and from what it was told, and where it has yet to look."""
+"""Where the stations are, by the agent's own map and by hearsay, and where it has yet to look."""
 
 from collections.abc import Iterable, Iterator
 from random import Random
@@ -52,10 +52,10 @@ class Atlas:
 
     def hear(self, view: View, tips: Iterable[Tip]) -> None:
         for tip in tips:
-            if tip.kind != "resource":
+            if tip.kind == "resource":
+                self.forager.hear(tip)
+            elif tip.at not in self.stations:
                 self._add(view, tip)
-            elif self.can_go(view, tip.at):
-                self.forager.hear(view, tip)
 
     def block(self, at: Point, tick: int) -> None:
         """No path leads there."""

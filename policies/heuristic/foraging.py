@@ -55,11 +55,11 @@ class Forager:
         self._deposits, self._looked, self._trips = None, False, {}
         self._shunned = {what: until for what, until in self._shunned.items() if until > view.tick}
 
-    def hear(self, view: View, tip: Tip) -> None:
-        if any(tip.name == resource.id for resource in view.briefing.resources):
-            self._hearsay[tip.at] = tip.name
-            if len(self._hearsay) > MAX_HEARSAY:
-                del self._hearsay[next(iter(self._hearsay))]
+    def hear(self, tip: Tip) -> None:
+        """Few tips are ever needed, so they are checked only then."""
+        self._hearsay[tip.at] = tip.name
+        if len(self._hearsay) > MAX_HEARSAY:
+            del self._hearsay[next(iter(self._hearsay))]
 
     def learn(self, at: Point, as_hoped: bool, tick: int) -> None:
         """Take in how a trip to this cell went."""
@@ -84,8 +84,11 @@ class Forager:
             self._note(
                 view, [(name, (x, y), mass, tick) for _, name, x, y, mass, tick in view.sightings("resource")]
             )
+            unseen = [resource.id for resource in view.briefing.resources if resource.id not in known]
             told = [
-                (name, at, HEARSAY_MASS, view.tick) for at, name in self._hearsay.items() if name not in known
+                (name, at, HEARSAY_MASS, view.tick)
+                for at, name in self._hearsay.items()
+                if name in unseen and is_walkable(view, at)
             ]
             self._note(view, told)
         return self._deposits
@@ -107,21 +110,27 @@ class Forager:
     def obtainable(self, view: View) -> list[str]:
         return [name for name, places in self._known(view).items() if places and name not in self._shunned]
 
-    def source(self, view: View, resource: str, start: Point, wanted: float) -> Point | None:
+    def _best(self, view: View, resource: str, start: Point, wanted: float) -> Point | None:
         x, y = start
         costs = [
-            (abs(at[0] - x) + abs(at[1] - y) + doubt + SHORTFALL_STEPS * max(0.0, wanted - mass), at)
+            (
+                abs(at[0] - x) + abs(at[1] - y) + doubt + (mass < wanted) * SHORTFALL_STEPS * (wanted - mass),
+                at,
+            )
             for at, (mass, doubt) in self._known(view).get(resource, {}).items()
         ]
-        best = min(costs)[1] if costs else None
+        return min(costs)[1] if costs else None
+
+    def source(self, view: View, resource: str, start: Point, wanted: float) -> Point | None:
+        best = self._best(view, resource, start, wanted)
         if best and not self._looked and reach_between(view.position, best) <= view.briefing.sight:
             self._look(view)
-            return self.source(view, resource, start, wanted)
+            return self._best(view, resource, start, wanted)
         return best
 
     def directions(self, view: View, resources: Iterable[str]) -> list[Tip]:
         """At first hand only, since a rumour passed on would outlive its deposit."""
-        places = ((resource, self.source(view, resource, view.position, PLENTY)) for resource in resources)
+        places = ((resource, self._best(view, resource, view.position, PLENTY)) for resource in resources)
         return [Tip("resource", resource, at) for resource, at in places if at and at not in self._hearsay]
 
     def _success_rate(self, aim: str) -> float:

@@ -1,7 +1,8 @@
 """What an agent has learnt of materials and artifacts. Only measurements enter it, never claims."""
 
 from dataclasses import dataclass
-from typing import NamedTuple
+from operator import itemgetter
+from typing import Any, NamedTuple
 
 from swarmworld_env.policies.heuristic.outing import Point, reach_between
 from swarmworld_env.records.designs import Geometry, Recipe
@@ -124,14 +125,13 @@ class Notebook:
 
     def _rank(self) -> None:
         """Work out the leaders, and forget the rest."""
-        specimens = self.specimens.values()
+        rows: list[tuple[Any, ...]] = [(*specimen.services, specimen) for specimen in self.specimens.values()]
+        ranked_rows = (
+            sorted(rows, key=itemgetter(service), reverse=True) for service in range(len(SERVICES))
+        )
         self.leaders = [
-            [
-                specimen
-                for specimen in sorted(specimens, key=lambda one: -one.services[service])[:LEADERS]
-                if specimen.services[service] > NOTICEABLE
-            ]
-            for service in range(len(SERVICES))
+            [row[-1] for row in ranked[:LEADERS] if row[service] > NOTICEABLE]
+            for service, ranked in enumerate(ranked_rows)
         ]
         self.specimens = {one.id: one for ranked in self.leaders for one in ranked} | self.own
 

@@ -10,8 +10,8 @@ from swarmworld_env.policies.heuristic import controllers, recipes
 from swarmworld_env.policies.heuristic.notebook import SERVICES, Notebook, Specimen
 from swarmworld_env.policies.heuristic.outing import Point
 from swarmworld_env.policies.heuristic.recipes import Formula, nudged
-from swarmworld_env.records.designs import MAX_AREA, MAX_LAYERS, MAX_MASS, MIN_AREA, Geometry
-from swarmworld_env.records.entries import Attempt, Listing, Publication
+from swarmworld_env.records.designs import MAX_MASS, Geometry
+from swarmworld_env.records.entries import Attempt, Listing
 
 T = TypeVar("T")
 Shape = dict[str, float]
@@ -27,6 +27,10 @@ VARY_RECIPE = 0.5
 VARY_SHAPE = 0.8
 VARY_PROGRAM = 0.5
 """Changing everything at once would lose most of what made the model good."""
+_LIMITS = Geometry.model_json_schema()["properties"]
+MAX_LAYERS: int = _LIMITS["layers"]["maximum"]
+MIN_AREA: float = _LIMITS["surface_area"]["minimum"]
+MAX_AREA: float = _LIMITS["surface_area"]["maximum"]
 _PROPORTIONS = tuple(name for name in Geometry.model_fields if name not in ("layers", "surface_area"))
 
 

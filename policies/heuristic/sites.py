@@ -29,10 +29,10 @@ class Prospector:
     def choose(self, view: View, project: Project, start: Point) -> Point:
         """Keep to the project's site, or step aside if it turns out to be taken."""
         near = project.site or self._area(project, start)
-        if project.site and all((artifact.x, artifact.y) != near for artifact in view.artifacts):
-            # One that the treatment hides shows only in that the agent, standing on it, has not built.
-            if near != view.position and self._atlas.can_go(view, near):
-                return near
+        # An artifact that the treatment hides shows only in that the agent stands there and has not built.
+        taken = near == view.position or any((one.x, one.y) == near for one in view.artifacts)
+        if project.site and not taken and self._atlas.can_go(view, near):
+            return near
         return self._free_cell(view, near) or self._free_cell(view, start) or start
 
     def _area(self, project: Project, start: Point) -> Point:
