@@ -11,10 +11,10 @@ from swarmworld_env.actions import Decision
 from swarmworld_env.config import Config
 from swarmworld_env.documents import echo, validate
 from swarmworld_env.engine import REVISION
-from swarmworld_env.environment import ByAgent
 from swarmworld_env.errors import InputError
 from swarmworld_env.evaluation.stored import StoredRun, open_run
 from swarmworld_env.factory import parallel_env
+from swarmworld_env.lifecycle import ByAgent
 from swarmworld_env.records.ids import agent_index
 from swarmworld_env.wrappers.base import Wrapper
 from swarmworld_env.wrappers.frozen import take_checkpoint

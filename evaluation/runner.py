@@ -10,11 +10,11 @@ import numpy as np
 
 from swarmworld_env.config import Config
 from swarmworld_env.documents import echo
-from swarmworld_env.environment import check_seed
 from swarmworld_env.errors import InputError
 from swarmworld_env.evaluation.look_ahead import look_ahead
 from swarmworld_env.evaluation.run_folder import PORTFOLIO, SUMMARY, claiming, file_hash, restart, write_json
 from swarmworld_env.factory import parallel_env
+from swarmworld_env.lifecycle import check_seed
 from swarmworld_env.policies.base import Policy
 from swarmworld_env.policies.loading import BUILT_IN, PolicySpec, instantiate, policy_factory
 from swarmworld_env.recording import as_json, describe_setting

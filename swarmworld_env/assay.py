@@ -13,9 +13,9 @@ from swarmworld_env.documents import echo
 from swarmworld_env.engine.constants import SERVICES
 from swarmworld_env.engine.schema import Array
 from swarmworld_env.engine.scoring import balance
-from swarmworld_env.environment import check_seed
 from swarmworld_env.errors import InputError
 from swarmworld_env.freezing import thaw
+from swarmworld_env.lifecycle import check_seed
 from swarmworld_env.portfolio import FrozenArtifact, Portfolio
 from swarmworld_env.records.entries import Services, plain
 from swarmworld_env.records.ids import agent_name

@@ -1,15 +1,13 @@
 """From whatever a policy sends, through the schema, to the engine's action rows."""
 
-import json
 import struct
-from collections import Counter
 from collections.abc import Collection
 from typing import Any
 
 import numpy as np
 
 from swarmworld_env.actions import Plan
-from swarmworld_env.documents import echo, validate
+from swarmworld_env.documents import echo
 from swarmworld_env.engine.codes import LAST, NOBODY, UNKNOWN, Direction
 from swarmworld_env.engine.constants import RESOURCES
 from swarmworld_env.engine.programs import fingerprint_of
@@ -17,12 +15,12 @@ from swarmworld_env.engine.schema import Array, dtype_of
 from swarmworld_env.engine.setup import Settings, grams
 from swarmworld_env.engine.state import Action, Command
 from swarmworld_env.errors import InputError
+from swarmworld_env.lifecycle import parse_as
 from swarmworld_env.records.designs import Recipe
 from swarmworld_env.records.ids import agent_index, parse_id
 from swarmworld_env.records.programs import Assembler, program_id
 from swarmworld_env.scenarios import Scenario
 
-MAX_PLAN_TEXT = 1 << 20
 SHORT_ID = 8
 
 _ACTION = dtype_of(Action)
@@ -47,28 +45,8 @@ def _write(rows: bytearray, start: int, field: str, values: Collection[float]) -
     struct.pack_into(f"{len(values)}{code}", rows, start + offset, *values)
 
 
-def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    mapping = dict(pairs)
-    if len(mapping) < len(pairs):
-        ((repeated, _),) = Counter(key for key, _ in pairs).most_common(1)
-        raise ValueError(f"repeated key {echo(repeated)}")
-    return mapping
-
-
-def read_json(sent: str | bytes) -> Any:
-    """A plan's JSON text as values, not yet validated."""
-    if len(sent) > MAX_PLAN_TEXT:
-        raise InputError(f"invalid plan: longer than the limit of {MAX_PLAN_TEXT:,} characters")
-    try:
-        text = sent.removeprefix("\ufeff") if isinstance(sent, str) else sent
-        return json.loads(text, object_pairs_hook=_without_repeats)
-    except (ValueError, RecursionError) as error:
-        raise InputError(f"invalid plan: not valid JSON: {error}") from None
-
-
 def parse_plan(sent: object) -> Plan:
-    """A `Plan` from one, or from its dict or JSON form."""
-    return validate(Plan, read_json(sent) if isinstance(sent, str | bytes) else sent, "invalid plan")
+    return parse_as(Plan, sent)
 
 
 class Encoder:

@@ -30,28 +30,49 @@ def check_seed(seed: object) -> int:
     return int(seed)
 
 
+class WorldSeeds:
+    """The seeds of one environment's episodes."""
+
+    def __init__(self) -> None:
+        self._stream: np.random.Generator | None = None
+        self._last: int | None = None
+
+    def next(self, seed: int | None = None) -> int:
+        """The seed given, which also restarts the stream. Without one, a different one from the stream."""
+        if seed is not None or self._stream is None:
+            self._stream = np.random.default_rng(None if seed is None else check_seed(seed))
+        while seed is None:
+            drawn = int(self._stream.integers(TRAINING_SEEDS))
+            seed = None if drawn == self._last else drawn
+        self._last = int(seed)
+        return self._last
+
+
 def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     mapping = dict(pairs)
     if len(mapping) < len(pairs):
-        keys = [key for key, _ in pairs]
-        raise ValueError(f"repeated key {echo(max(mapping, key=keys.count if len(keys) < 100 else len))}")
+        ((repeated, _),) = Counter(key for key, _ in pairs).most_common(1)
+        raise ValueError(f"repeated key {echo(repeated)}")
     return mapping
+
+
+def read_json(sent: str | bytes) -> Any:
+    """A plan's JSON text as values, not yet validated."""
+    if len(sent) > MAX_PLAN_TEXT:
+        raise InputError(f"invalid plan: longer than the limit of {MAX_PLAN_TEXT:,} characters")
+    try:
+        text = sent.removeprefix("\ufeff") if isinstance(sent, str) else sent
+        return json.loads(text, object_pairs_hook=_without_repeats)
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"invalid plan: not valid JSON: {error}") from None
 
 
 def parse_as(model: type[P], sent: object) -> P:
     """A plan of this model from one, or from its dict or JSON form."""
-    if isinstance(sent, str | bytes):
-        if len(sent) > MAX_PLAN_TEXT:
-            raise InputError(f"invalid plan: longer than the limit of {MAX_PLAN_TEXT:,} characters")
-        try:
-            text = sent.removeprefix("\ufeff") if isinstance(sent, str) else sent
-            sent = json.loads(text, object_pairs_hook=_without_repeats)
-        except (ValueError, RecursionError) as error:
-            raise InputError(f"invalid plan: not valid JSON: {error}") from None
-    return validate(model, sent, "invalid plan")
+    return validate(model, read_json(sent) if isinstance(sent, str | bytes) else sent, "invalid plan")
 
 
-def plan_schema(
+def schema_of_verbs(
     plan: type[BaseModel], actions: Mapping[str, type[BaseModel]], verbs: Sequence[str], limit: int
 ) -> dict[str, Any]:
     """The JSON Schema of plans of at most `limit` of these verbs. The other actions are absent from it."""
@@ -120,7 +141,8 @@ class Lifecycle(ParallelEnv):  # type: ignore[misc]
         self.agents: list[str] = []
         self.world_seed: int | None = None
         self._indices = {agent: index for index, agent in enumerate(self.possible_agents)}
-        self._seeds: np.random.Generator | None = None
+        self._nobody = dict.fromkeys(self.possible_agents, False)
+        self._seeds = WorldSeeds()
         self._decisions: Counter[str] = Counter()
 
     @property
@@ -135,13 +157,9 @@ class Lifecycle(ParallelEnv):  # type: ignore[misc]
         self, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[ByAgent, ByAgent]:
         """Start the world of this seed. Without one, draw another from the stream of the last seed given."""
-        if seed is not None or self._seeds is None:
-            self._seeds = np.random.default_rng(None if seed is None else check_seed(seed))
-        while seed is None:
-            drawn = int(self._seeds.integers(TRAINING_SEEDS))
-            seed = None if drawn == self.world_seed else drawn
-        self._create(int(seed))
-        self.world_seed = int(seed)
+        seed = self._seeds.next(seed)
+        self._create(seed)
+        self.world_seed = seed
         self._decisions = Counter()
         self.agents = self.possible_agents.copy()
         self._begin()
@@ -155,22 +173,16 @@ class Lifecycle(ParallelEnv):  # type: ignore[misc]
             raise InputError("the episode is over; call reset() to start another")
         if not isinstance(actions, Mapping):
             raise InputError(f"actions should be a dict keyed by agent, got {echo(actions)}")
-        self._submit(actions)
-        terminated = self._advance()
+        terminated = self._advance(actions)
         truncated = not terminated and self.tick >= self.config.max_cycles
         if terminated or truncated:
             self.agents = []
         if self.render_mode == "human":
             self.render()
         observations, infos = self._observe()
-        agents = self.possible_agents
-        return (
-            observations,
-            self._rewards(),
-            dict.fromkeys(agents, terminated),
-            dict.fromkeys(agents, truncated),
-            infos,
-        )
+        terminations = dict.fromkeys(self._nobody, True) if terminated else self._nobody.copy()
+        truncations = dict.fromkeys(self._nobody, True) if truncated else self._nobody.copy()
+        return observations, self._rewards(), terminations, truncations, infos
 
     def _check_started(self) -> None:
         if self.world_seed is None:
@@ -201,11 +213,8 @@ class Lifecycle(ParallelEnv):  # type: ignore[misc]
         """Clear what the interface kept of the last episode."""
         raise NotImplementedError
 
-    def _submit(self, actions: Mapping[str, Any]) -> None:
-        raise NotImplementedError
-
-    def _advance(self) -> bool:
-        """Run one tick, and say whether the world has ended the episode by its own rules."""
+    def _advance(self, actions: Mapping[str, Any]) -> bool | None:
+        """Check the actions, queue them and run one tick. True if the world's own rules end the episode."""
         raise NotImplementedError
 
     def _observe(self) -> tuple[ByAgent, ByAgent]:
@@ -234,7 +243,6 @@ class Macroturns(Lifecycle):
 
     @property
     def due_agents(self) -> list[str]:
-        self._check_started()
         return list(self._due_at.get(self.tick % self.config.macroturn, ())) if self.agents else []
 
     def _begin(self) -> None:

@@ -11,8 +11,9 @@ from gymnasium import spaces
 from swarmworld_env.config import Config
 from swarmworld_env.engine.numeric.heads import SILENT
 from swarmworld_env.engine.schema import Array
-from swarmworld_env.environment import ByAgent, SwarmWorld
+from swarmworld_env.environment import SwarmWorld
 from swarmworld_env.errors import InputError
+from swarmworld_env.lifecycle import ByAgent
 from swarmworld_env.numeric import layout
 from swarmworld_env.numeric.driver import Driver, as_heads, checked_actions
 from swarmworld_env.numeric.spaces import ActionSpace, observation_space

@@ -13,9 +13,9 @@ from swarmworld_env.documents import echo
 from swarmworld_env.engine.schema import Array
 from swarmworld_env.engine.simulation import Simulation
 from swarmworld_env.engine.threads import usable_cores
-from swarmworld_env.environment import WorldSeeds, check_seed
 from swarmworld_env.errors import InputError
 from swarmworld_env.freezing import freeze
+from swarmworld_env.lifecycle import WorldSeeds, check_seed
 from swarmworld_env.numeric import layout
 from swarmworld_env.numeric.driver import Driver, Observations, as_heads, checked_actions
 from swarmworld_env.numeric.spaces import ActionSpace, observation_space

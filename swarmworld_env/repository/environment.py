@@ -3,6 +3,7 @@
 import hashlib
 import json
 from collections import Counter, deque
+from collections.abc import Mapping
 from os import PathLike
 from typing import Any, ClassVar, Self
 
@@ -98,7 +99,8 @@ class RepositoryWorld(Macroturns):
         society.members[agent].queue = deque(plan.plan if plan else ())
         society.members[agent].inbox.clear()
 
-    def _advance(self) -> bool:
+    def _advance(self, actions: Mapping[str, Any]) -> bool:
+        self._submit(actions)
         self._tick += 1
         running = [society for society in self._societies if society.stopping_reason is None]
         for society in running:

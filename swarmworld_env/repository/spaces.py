@@ -4,7 +4,7 @@ from typing import Any
 
 from swarmworld_env.documents import echo
 from swarmworld_env.errors import InputError
-from swarmworld_env.lifecycle import ValidatedSpace, parse_as, plan_schema
+from swarmworld_env.lifecycle import ValidatedSpace, parse_as, schema_of_verbs
 from swarmworld_env.repository.actions import ACTIONS, RepositoryPlan
 from swarmworld_env.repository.board import GOAL
 from swarmworld_env.repository.view import Briefing
@@ -43,7 +43,7 @@ class RepositoryPlanSpace(ValidatedSpace):
         return self.validate({"plan": actions})
 
     def json_schema(self) -> dict[str, Any]:
-        return plan_schema(RepositoryPlan, ACTIONS, self.verbs, self._limit)
+        return schema_of_verbs(RepositoryPlan, ACTIONS, self.verbs, self._limit)
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, RepositoryPlanSpace) and repr(other) == repr(self)

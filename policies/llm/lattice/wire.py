@@ -5,8 +5,9 @@ from typing import Any
 from swarmworld_env.actions import ACTIONS, BaseAction, Plan
 from swarmworld_env.briefing import Briefing
 from swarmworld_env.documents import echo, hint
-from swarmworld_env.encoding import parse_plan, read_json
+from swarmworld_env.encoding import parse_plan
 from swarmworld_env.errors import InputError
+from swarmworld_env.lifecycle import read_json
 from swarmworld_env.policies.llm.dialogue import Schema
 from swarmworld_env.records.programs import parse_line
 from swarmworld_env.spaces import plan_schema
