@@ -28,6 +28,7 @@ if TYPE_CHECKING:
 _OPTIONAL = (
     *("digests", "credits", "pooled_scores", "numeric_actions", "assay_setting", "assay_scores"),
     *("assay_disturbances", "assay_artifact_states", "assay_fields", "assay_resources"),
+    "assay_terrain_changes",
 )
 """Tables that only some runs have."""
 _MANIFEST_KEYS = {"engine_revision": int, "config": dict, "scenario": dict, "seed": int}

@@ -13,7 +13,7 @@ from swarmworld_env.engine import REVISION
 from swarmworld_env.environment import SwarmWorld
 from swarmworld_env.records import snapshots
 from swarmworld_env.records.chronicle import Chronicle
-from swarmworld_env.records.columns import Columns, labelled, packed
+from swarmworld_env.records.columns import Columns, packed
 from swarmworld_env.records.manifest import hash_of, software
 from swarmworld_env.records.snapshots import ARTIFACT_PERIOD, ArtifactStates, TickSeries
 from swarmworld_env.records.trace import Record, TraceWriter
@@ -144,12 +144,8 @@ class Recorder:
         self._write_tables([("removals", {"tick": [self.tick] * len(gone), "agent": agents})])
 
     def _note_terrain(self) -> None:
-        terrain = self._simulation.tables["cells"]["terrain"][0].copy()
-        changed, self._terrain = np.flatnonzero(terrain != self._terrain), terrain
-        y, x = np.divmod(changed, self._env.settings.width)
-        place = {"tick": [self.tick] * len(changed), "x": packed(x), "y": packed(y)}
-        became = labelled(terrain[changed], self._env.scenario.terrains.ids)
-        self._write_tables([("terrain_changes", place | {"terrain": became})])
+        changes = snapshots.terrain_changes(self._simulation, self.tick, self._terrain)
+        self._write_tables([("terrain_changes", changes)])
 
     def flush(self, with_credits: bool = False) -> None:
         """Write all that is held. Readers stop at the last `progress` record, so their tables agree."""

@@ -113,13 +113,19 @@ def _watch_assay(checkpoint: Checkpoint) -> Entries:
     score, states = simulation.tables["header"]["score"], ArtifactStates()
     scores: Array = np.empty((1, ticks), score.dtype)
     yield "setting", {"columns": {"seed": [seed], "member": [member], "ticks": [ticks]}}
+    terrain = simulation.tables["cells"]["terrain"][0].copy()
+    interval = int(simulation.tables["header"]["weather_interval"][0])
     for tick in range(1, ticks + 1):
         simulation.advance()
         scores[:, tick - 1] = score
         if tick % ARTIFACT_PERIOD == 0 or tick in (1, ticks):
             states.take(simulation, tick)
-        if tick % (2 * ARTIFACT_PERIOD) == 0 or tick in (1, ticks):
+        if (tick - 1) % interval in (
+            0,
+            interval // 2,
+        ) or tick == ticks:  # just after each strike, and between
             yield from snapshots.ground(simulation, tick, member)
+            yield "terrain_changes", {"columns": snapshots.terrain_changes(simulation, tick - 1, terrain)}
     axes = {"member": [member], "tick": list(range(1, ticks + 1))}
     yield "scores", {"axes": axes, "columns": snapshots.score_columns(scores)}
     yield from states.drain([artifact.id for artifact in artifacts], member)

@@ -7,6 +7,7 @@ import numpy as np
 
 from swarmworld_env.evaluation.stored import StoredRun
 from swarmworld_env.records.columns import Array, Grid
+from swarmworld_env.records.snapshots import ARTIFACT_PERIOD
 from swarmworld_env.render.scene import Strike
 from swarmworld_env.scenarios import SERVICES
 
@@ -70,7 +71,6 @@ def read_reels(run: StoredRun) -> list[Reel]:
     setting = next(run.rows("assay_setting"), None)
     if setting is None:
         return [society]
-    samples = _samples(run, "assay_", run.ticks)
     assay = Reel(
         name="assay",
         origin=run.ticks,
@@ -78,8 +78,8 @@ def read_reels(run: StoredRun) -> list[Reel]:
         positions=None,
         terrain=_terrain(run, "assay_", run.ticks, terrain.values[-1]),
         strikes=_strikes(run, "assay_", run.ticks),
-        **samples,
-        endings=np.minimum(endings, _last_standing(run, samples["bodies"].ticks)),
+        **_samples(run, "assay_", run.ticks),
+        endings=np.minimum(endings, run.ticks + _last_standing(run, setting["ticks"])),
     )
     return [society, assay]
 
@@ -119,7 +119,7 @@ def _samples(run: StoredRun, prefix: str, origin: int) -> dict[str, Samples]:
             origin + fields.axes["tick"], _with_mean((planes - low) / np.maximum(high - low, 1e-9))
         ),
         "stock": Samples(origin + resources.axes["tick"], _with_mean(stock)),
-        "bodies": _bodies(run, prefix, origin, fields.axes["tick"]),
+        "bodies": _bodies(run, prefix, origin, scores.axes["tick"][[0, -1]]),
     }
 
 
@@ -130,19 +130,21 @@ def _states(run: StoredRun, prefix: str) -> tuple[dict[str, Array], list[int]]:
     return states, [rows[name] for name in states["artifact"]]
 
 
-def _bodies(run: StoredRun, prefix: str, origin: int, sampled: Array) -> Samples:
+def _bodies(run: StoredRun, prefix: str, origin: int, ends: Array) -> Samples:
     states, rows = _states(run, prefix)
-    ticks = np.union1d(sampled, states["tick"])
+    ticks = np.union1d(ends, states["tick"])
     bodies = np.zeros((len(ticks), len(run.columns("artifacts")["id"]), len(BODY)), np.float32)
     bodies[np.searchsorted(ticks, states["tick"]), rows] = np.stack([states[name] for name in BODY], -1)
     return Samples(origin + ticks, bodies)
 
 
-def _last_standing(run: StoredRun, ticks: Array) -> Array:
+def _last_standing(run: StoredRun, ticks: int) -> Array:
     """The assay logs no collapses, so an artifact stands until the first sample that lacks it."""
-    _, rows = _states(run, "assay_")
-    seen = np.bincount(np.array(rows, int), minlength=len(run.columns("artifacts")["id"]))
-    return np.asarray(np.append(ticks - 1, np.inf)[seen])
+    states, rows = _states(run, "assay_")
+    seen = np.zeros(len(run.columns("artifacts")["id"]), int)
+    np.maximum.at(seen, rows, states["tick"])
+    missed = (seen // ARTIFACT_PERIOD + 1) * ARTIFACT_PERIOD
+    return np.select([seen == ticks, seen > 0], [np.inf, np.minimum(missed, ticks) - 1], 0)
 
 
 def _strikes(run: StoredRun, prefix: str, origin: int) -> list[Strike]:
@@ -154,8 +156,8 @@ def _strikes(run: StoredRun, prefix: str, origin: int) -> list[Strike]:
 
 
 def _terrain(run: StoredRun, prefix: str, origin: int, start: Array) -> Samples:
-    planes, name = {origin: start}, f"{prefix}terrain_changes"
-    for change in run.rows(name) if name in run.table_names else ():
+    planes = {origin: start}
+    for change in run.rows(f"{prefix}terrain_changes"):
         tick = origin + change["tick"] + 1
         if tick not in planes:
             planes[tick] = planes[max(planes)].copy()

@@ -66,6 +66,16 @@ def ground(simulation: Simulation, tick: int, first_member: int = 0) -> Entries:
     yield "resources", {"axes": axes | {"cell": packed(deposits["cell"][0])}, "columns": masses}
 
 
+def terrain_changes(simulation: Simulation, tick: int, known: Array) -> Columns:
+    """The cells whose terrain differs from `known`, which is then brought up to date."""
+    terrain = simulation.tables["cells"]["terrain"][0]
+    changed = np.flatnonzero(terrain != known)
+    known[:] = terrain
+    y, x = np.divmod(changed, simulation.settings.width)
+    became = labelled(terrain[changed], simulation.scenario.terrains.ids)
+    return {"tick": [tick] * len(changed), "x": packed(x), "y": packed(y), "terrain": became}
+
+
 def score_columns(scores: Array) -> Columns:
     """From the engine's scores, whose last axis is the tick."""
     series = dict(zip(Services._fields, np.moveaxis(scores["coverage"], -1, 0), strict=True))

@@ -1,12 +1,15 @@
 """The page in a real browser, checked against what the live environment said."""
 
 import re
+from pathlib import Path
 
+import numpy as np
 import pytest
 
 import swarmworld_env as sw
 from swarmworld_env.evaluation import open_run
 from swarmworld_env.evaluation.viewer import write_page
+from swarmworld_env.freezing import thaw
 from swarmworld_env.render import page as page_module
 from swarmworld_env.wrappers import RecordTrace
 from tests.viewer.conftest import AGENT_TEXTS, MARKUP, play
@@ -80,7 +83,7 @@ def click_until(page, x, y, name):
 def test_it_plays_pauses_and_steps(visit, society):
     page = visit(society.folder)
     page.click("#play")
-    page.wait_for_function("Number(document.querySelector('#clock b').textContent) > 2")
+    page.locator("#clock b", has_text=re.compile(r"\d\d")).wait_for()
     page.click("#play")
     paused = tick_of(page)
     page.wait_for_timeout(150)
@@ -190,6 +193,44 @@ def test_clicking_an_artifact_shows_claims_measures_controller_and_credit(visit,
     assert credited == record.contributors | set(record.evidence.values())
     part(page, "Lineage").locator(".link").first.click()
     assert record.parents[0] in page.locator("#panel section").first.inner_text()
+
+
+def test_an_artifact_keeps_its_measures_between_samples(visit, society):
+    artifact = max(society.portfolios[320].artifacts, key=lambda one: one.performance)
+    page = visit(society.folder, f"select={artifact.id}")
+    for tick in (320, 321, 335):
+        seek(page, tick)
+        assert numbers(part(page, "Measured at 320")) == pytest.approx(artifact.services, abs=0.006)
+
+
+def test_the_assay_shows_collapses_and_changed_terrain(visit, tmp_path):
+    played = play(
+        tmp_path / "run",
+        n_agents=30,
+        max_cycles=320,
+        scenario="lunar_outpost",
+        disturbance_interval=0,
+        disturbance_intensity=1,
+    )
+    world = thaw(played.portfolios[320], [1], 288)
+    world.advance(288)
+    terrain = world.tables["cells"]["terrain"][0].reshape(54, 72)
+    y, x = np.argwhere(terrain != played.portfolios[320].ground["terrain"])[0].tolist()
+    page = visit(played.folder, "reel=assay&tick=288")
+    standing = int(world.tables["artifacts"]["alive"].sum())
+    assert page.locator(".tiles b").nth(1).inner_text() == str(standing)
+    click_cell(page, x, y)
+    assert f"{world.scenario.terrains[terrain[y, x]].name} ({x}, {y})" in page.inner_text("#tip")
+
+
+def test_a_run_stored_in_the_first_format_still_plays(visit):
+    folder = Path(__file__).parents[1] / "traces" / "format_1"
+    page, endpoints = visit(folder, "tick=9999"), open_run(folder).summary["endpoints"]
+    assert float(page.inner_text("#coverage b")) == pytest.approx(
+        endpoints["portfolio_resilience"], abs=0.0011
+    )
+    page.get_by_text("Held-out assay").click()
+    assert page.inner_text(".tiles b") == "0"
 
 
 def test_a_member_is_shown_alone(visit, isolated):
