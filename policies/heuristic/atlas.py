@@ -14,6 +14,8 @@ from swarmworld_env.view import View
 
 LEG = 24
 """The length of one leg of an exploration."""
+CLOSE = 10
+"""With a station this near, the map is not searched for a nearer one."""
 BLOCKED_FOR = 200
 
 
@@ -80,7 +82,7 @@ class Atlas:
             operations = place.operations if place.workspace else ()
             self.stations[tip.at] = Station(tip, operations, place.tests, place.workspace)
 
-    def read(self, view: View, kind: str) -> None:
+    def _read_map(self, view: View, kind: str) -> None:
         """Enter the map's facilities, or its terrain."""
         if kind in self._read:
             return
@@ -91,8 +93,9 @@ class Atlas:
                 self._add(view, Tip(kind, name, (x, y)))
 
     def _nearest(self, operation: str | None, start: Point) -> Station | None:
+        x, y = start
         able = [
-            (steps_between(start, at), at)
+            (abs(at[0] - x) + abs(at[1] - y), at)
             for at, station in self.stations.items()
             if (station.tests if operation is None else operation in station.operations)
         ]
@@ -100,11 +103,14 @@ class Atlas:
 
     def station(self, view: View, operation: str | None, start: Point) -> Station | None:
         """The nearest known place for an operation or, given None, for a test."""
-        self.read(view, "facility")
-        if station := self._nearest(operation, start):
-            return station
-        self.read(view, "terrain")
-        return self._nearest(operation, start)
+        station = self._nearest(operation, start)
+        if station is None or steps_between(start, station.tip.at) > CLOSE:
+            self._read_map(view, "facility")
+            station = self._nearest(operation, start)
+        if station is None:
+            self._read_map(view, "terrain")
+            station = self._nearest(operation, start)
+        return station
 
     def workable(self) -> list[str]:
         """The operations that the agent knows a place for."""
@@ -114,14 +120,15 @@ class Atlas:
         """Where the agent would go to make and test a recipe or, given None, for anything at all."""
         resources = [part.resource for part in recipe.inputs] if recipe else self.forager.obtainable(view)
         operations = [step.operation for step in recipe.steps] if recipe else self.operations
-        self.read(view, "facility")
+        if not self.stations:
+            self._read_map(view, "facility")
         stations = (self._nearest(operation, view.position) for operation in (*operations, None))
         tips = dict.fromkeys(station.tip for station in stations if station)
         return (*tips, *self.forager.directions(view, resources))
 
     def route(self, view: View, start: Point) -> Iterator[Point]:
         """Waypoints that lead through squares not yet seen."""
-        self.read(view, "terrain")
+        self._read_map(view, "terrain")
         planned, briefing = set(self._surveyed), view.briefing
 
         def squares(goal: Point) -> set[tuple[int, int]]:

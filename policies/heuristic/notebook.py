@@ -1,7 +1,7 @@
 """What an agent has learnt of materials and artifacts. Only measurements enter it, never claims."""
 
 from dataclasses import dataclass
-from operator import itemgetter
+from operator import itemgetter, truediv
 from typing import Any, NamedTuple
 
 from swarmworld_env.policies.heuristic.outing import Point, reach_between
@@ -59,7 +59,9 @@ class Notebook:
         """The best tested recipes, best first."""
         self.leaders: list[list[Specimen]] = [[] for _ in SERVICES]
         """For each service, the best artifacts known, best first."""
+        self.bests = [NOTICEABLE] * len(SERVICES)
         self.own: dict[str, Specimen] = {}
+        self._changed = False
 
     def see(self, view: View) -> None:
         """Measure the artifacts in sight that are known or could lead, and rank all afresh."""
@@ -77,7 +79,8 @@ class Notebook:
         for specimen in self.specimens.values():
             if specimen.measured < view.tick and reach_between(position, specimen.at) < sight:
                 specimen.alive = False
-        self._rank()
+        if self._changed or view.artifacts:
+            self._rank()
 
     def lose(self, artifact: str) -> None:
         """It is gone. Its design is still worth knowing."""
@@ -96,6 +99,7 @@ class Notebook:
             self._add_material(Material(evidence.recipe, evidence.utility, citable, source))
         if evidence.artifact is None:
             return
+        self._changed = True
         if evidence.geometry:
             self._specimen(evidence.artifact, (evidence.x, evidence.y), evidence.geometry)
         specimen = self.specimens.get(evidence.artifact)
@@ -133,11 +137,11 @@ class Notebook:
             [row[-1] for row in ranked[:LEADERS] if row[service] > NOTICEABLE]
             for service, ranked in enumerate(ranked_rows)
         ]
+        self.bests = [
+            ranked[0].services[k] if ranked else NOTICEABLE for k, ranked in enumerate(self.leaders)
+        ]
         self.specimens = {one.id: one for ranked in self.leaders for one in ranked} | self.own
-
-    def best(self, service: int) -> float:
-        ranked = self.leaders[service]
-        return ranked[0].services[service] if ranked else 0.0
+        self._changed = False
 
     def coverage(self, service: int) -> float:
         """The best that is still being supplied, as far as the agent knows."""
@@ -145,4 +149,4 @@ class Notebook:
 
     def standing(self, services: tuple[float, ...]) -> float:
         """How near an artifact comes to the best known, in the service where it comes nearest."""
-        return max(value / max(self.best(service), NOTICEABLE) for service, value in enumerate(services))
+        return max(map(truediv, services, self.bests))

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from swarmworld_env.policies.heuristic import controllers, projects
 from swarmworld_env.policies.heuristic.archive import Archivist
 from swarmworld_env.policies.heuristic.making import reprogram
-from swarmworld_env.policies.heuristic.notebook import NOTICEABLE, SERVICES, Notebook
+from swarmworld_env.policies.heuristic.notebook import SERVICES, Notebook
 from swarmworld_env.policies.heuristic.outing import Outing, reach_between, steps_between
 from swarmworld_env.records.entries import Listing
 from swarmworld_env.view import View
@@ -101,9 +101,8 @@ class Caretaker:
         at = artifact.x, artifact.y
         if any(reach_between(at, (other.x, other.y)) <= 1 for other in view.agents):
             return  # somebody may be trying it out
-        best = map(self._notebook.best, range(len(SERVICES)))
         promise = [
-            0.1 + value / max(top, NOTICEABLE) for value, top in zip(artifact.services, best, strict=True)
+            0.1 + value / best for value, best in zip(artifact.services, self._notebook.bests, strict=True)
         ]
         service = self._rng.choices(SERVICES, promise)[0]
         outing.approach(at)
