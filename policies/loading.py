@@ -22,7 +22,9 @@ BUILT_IN = {
     "heuristic": "swarmworld_env.policies:HeuristicPolicy",
     "random": "swarmworld_env.policies:RandomPolicy",
     "llm": "swarmworld_env.policies:LLMPolicy",
+    "model": "swarmworld_env.policies:ModelPolicy",
 }
+_ONLY_INTERFACE = {"heuristic": "semantic", "llm": "semantic", "model": "numeric"}
 PolicyFactory = Callable[[], Policy]
 
 
@@ -50,6 +52,11 @@ class PolicySpec:
         """Whether the agent with this index is played by the model."""
         pattern = [name for name, share in _parts(self.name) for _ in range(share)]
         return _is_llm(pattern[index % len(pattern)])
+
+    def check_interface(self, interface: str) -> None:
+        for name, _ in _parts(self.name):
+            if (needed := _ONLY_INTERFACE.get(name.lower(), interface)) != interface:
+                raise InputError(f"the policy {name} needs the option interface: {needed}")
 
     def journalled_in(self, folder: Path | None) -> "PolicySpec":
         """A model's answers are kept in the folder, unless the options name another place."""

@@ -154,8 +154,7 @@ class Study(BaseModel):
         if size > MAX_CELLS:
             raise ValueError(f"{size:,} cells is past the limit of {MAX_CELLS:,}; split the study")
         for condition in self.conditions:
-            if self.config(condition, self.populations[-1]).interface != "semantic":
-                raise ValueError("options.interface: a study's policies take the semantic interface")
+            self.policy_spec.check_interface(self.config(condition, self.populations[-1]).interface)
         return self
 
     @classmethod
