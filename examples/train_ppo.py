@@ -15,8 +15,7 @@ import torch
 from torch import nn
 
 import swarmworld_env as sw
-from swarmworld_env.evaluation import run_episode
-from swarmworld_env.evaluation.study.statistics import paired_effect
+from swarmworld_env.evaluation import paired_effect, run_episode
 from swarmworld_env.numeric import best_choices, layout
 from swarmworld_env.policies.loading import PolicySpec
 
