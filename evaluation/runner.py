@@ -16,7 +16,7 @@ from swarmworld_env.evaluation.run_folder import PORTFOLIO, SUMMARY, claiming, f
 from swarmworld_env.factory import parallel_env
 from swarmworld_env.lifecycle import check_seed
 from swarmworld_env.policies.base import Policy
-from swarmworld_env.policies.loading import BUILT_IN, PolicySpec, instantiate, policy_factory
+from swarmworld_env.policies.loading import PolicySpec, instantiate, policy_factory
 from swarmworld_env.recording import as_json, describe_setting
 from swarmworld_env.scenarios import Scenario, load_scenario
 from swarmworld_env.wrappers import FrozenEvaluation, RecordTrace
@@ -52,8 +52,8 @@ def run_episode(
         parallel_env(config, scenario=scenario or load_scenario(config.scenario)), checkpoints
     )
     spec = PolicySpec.of(policy or "heuristic")
-    if config.interface != "semantic" and not make_policy and spec.name.lower() in BUILT_IN:
-        raise InputError(f"the {spec.name} policy reads views, not arrays; give your own as module:Class")
+    if not make_policy:
+        spec.check_interface(config.interface)
     experiment = as_json(
         {
             "format_version": FORMAT_VERSION,

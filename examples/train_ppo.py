@@ -142,9 +142,9 @@ def compare(model, seeds):
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--out", type=Path, default=Path("ppo"))
-    parser.add_argument("--rounds", type=int, default=300, help=f"of {WORLDS} episodes and one update")
+    parser.add_argument("--rounds", type=int, default=120, help=f"of {WORLDS} episodes and one update")
     parser.add_argument("--seed", type=int, default=0)
-    parser.add_argument("--test-seeds", type=int, default=12, help="how many worlds, from seed 3201")
+    parser.add_argument("--test-seeds", type=int, default=8, help="how many worlds, from seed 3201")
     options = parser.parse_args()
     torch.set_num_threads(1)
     options.out.mkdir(parents=True, exist_ok=True)

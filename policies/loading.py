@@ -25,6 +25,7 @@ BUILT_IN = {
     "model": "swarmworld_env.policies:ModelPolicy",
 }
 _ONLY_INTERFACE = {"heuristic": "semantic", "llm": "semantic", "model": "numeric"}
+_READS = {"semantic": "views", "numeric": "arrays"}
 PolicyFactory = Callable[[], Policy]
 
 
@@ -56,7 +57,9 @@ class PolicySpec:
     def check_interface(self, interface: str) -> None:
         for name, _ in _parts(self.name):
             if (needed := _ONLY_INTERFACE.get(name.lower(), interface)) != interface:
-                raise InputError(f"the policy {name} needs the option interface: {needed}")
+                raise InputError(
+                    f"the {name} policy reads {_READS[needed]}; set the option interface: {needed}"
+                )
 
     def journalled_in(self, folder: Path | None) -> "PolicySpec":
         """A model's answers are kept in the folder, unless the options name another place."""
