@@ -14,7 +14,7 @@ Lines = tuple[str, ...]
 
 SIDE_DRIVE = 0.35
 """The chance that a first guess also drives an actuator that its service does not name."""
-GENTLEST = 0.05
+GENTLEST = 0.2
 """The lowest first guess at a rate, as a share of the cap."""
 THRIFT = 0.6
 """The chance of dropping a side drive from a controller whose artifact had run out of reserve."""

@@ -22,7 +22,7 @@ VALUED = 0.7
 FAILING = 0.4
 """Artifacts are judged by their standing: 1 for the best known in some service."""
 TRIAL_CHANCE = 0.3
-RENOVATION_CHANCE = 0.5
+RENOVATION_CHANCE = 0.25
 
 
 class Trial(NamedTuple):
