@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 from PIL import Image
 
+from swarmworld_env.errors import InputError
 from swarmworld_env.evaluation.stored import StoredRun
 from swarmworld_env.evaluation.viewer.reels import Reel, deposit_cells, is_isolated, read_reels
 from swarmworld_env.files import replacing
@@ -14,12 +15,14 @@ from swarmworld_env.render.picture import Painter
 from swarmworld_env.render.scene import OVERLAID, Scene
 from swarmworld_env.scenarios import SERVICES
 
-FRAMES = 200
+FRAMES, MAX_FRAMES = 200, 1000
 FRAME_MILLISECONDS, LAST_FRAME_MILLISECONDS = 70, 1500
 
 
 def write_gif(run: StoredRun, path: str | os.PathLike[str], frames: int = FRAMES) -> None:
     """About `frames` evenly spaced ticks, drawn as `render_mode="rgb_array"` draws them."""
+    if not 1 <= frames <= MAX_FRAMES:
+        raise InputError(f"an animation should have 1 to {MAX_FRAMES:,} frames, got {frames}")
     reels, painter = read_reels(run), Painter(run.scenario, run.config["width"], run.config["height"])
     stride = -(-reels[-1].last // frames) or 1
     scenes = [scene for reel in reels for scene in _scenes(run, reel, stride)]

@@ -18,7 +18,7 @@ def view(
         Path | None, typer.Option(help="The .html or .gif file to write.", show_default="RUN/replay.html")
     ] = None,
     gif: Annotated[bool, typer.Option("--gif", help="Write an animation instead of a page.")] = False,
-    frames: Annotated[int, typer.Option(min=1, max=2000, help="Frames in the animation.")] = 200,
+    frames: Annotated[int, typer.Option(help="Frames in the animation.")] = 200,
     show: Annotated[bool, typer.Option("--open/--no-open", help="Open the page in a browser.")] = True,
     as_json: AsJson = False,
 ) -> None:

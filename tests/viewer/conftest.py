@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 import swarmworld_env as sw
+from benchmarks.viewer import CHROMIUM_FLAGS
 from swarmworld_env.policies import HeuristicPolicy
 from swarmworld_env.wrappers import FrozenEvaluation, RecordTrace
 
@@ -16,10 +17,6 @@ AGENT_TEXTS = {
     *("goal", "hypothesis", "progress", "next_checkpoint", "collaboration_need", "text", "output_form"),
     *("name", "claimed_function", "architecture", "inspirations", "predicted_effects"),
 }
-CHROMIUM_FLAGS = [
-    *("--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking"),
-    *("--disable-component-update", "--disable-sync"),
-]
 
 
 @dataclass

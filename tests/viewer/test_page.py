@@ -84,7 +84,8 @@ def test_it_plays_pauses_and_steps(visit, society):
     page = visit(society.folder)
     page.click("#play")
     page.locator("#clock b", has_text=re.compile(r"\d\d")).wait_for()
-    page.click("#play")
+    page.get_by_text("Trails").click()
+    page.keyboard.press("Space")
     paused = tick_of(page)
     page.wait_for_timeout(150)
     page.keyboard.press("ArrowRight")
@@ -136,6 +137,25 @@ def test_every_layer_changes_the_map(visit, society):
         chip.click()
         assert picture(page) == plain
     assert len(seen - {plain}) == 5 + len(society.env.scenario.fields)
+
+
+def test_zooming_keeps_the_cell_under_the_pointer_and_dragging_moves_it(visit, society):
+    page = visit(society.folder)
+    plain = picture(page)
+    click_cell(page, 20, 30)
+    page.mouse.wheel(0, -400)
+    page.wait_for_selector("#map.zoomed")
+    assert picture(page) != plain
+    box = page.locator("#map").bounding_box()
+    cell = min(box["width"] / 72, box["height"] / 54)
+    left, top = box["x"] + box["width"] / 2 - 15.5 * cell, box["y"] + box["height"] / 2 + 3.5 * cell
+    page.mouse.move(left + 1, top)
+    assert "(20, 30)" in page.inner_text("#tip")
+    page.mouse.down()
+    page.mouse.move(left + 90, top - 60)
+    page.mouse.up()
+    page.mouse.move(left + 91, top - 60)
+    assert "(20, 30)" in page.inner_text("#tip")
 
 
 def test_clicking_an_agent_shows_its_mind_at_that_tick(visit, society):

@@ -80,9 +80,13 @@ def test_the_animation_ends_on_the_frame_that_the_environment_renders(tmp_path, 
 
 @pytest.mark.parametrize(
     ("flags", "complaint"),
-    [(["--out", "trace.jsonl.gz"], "ends in .html"), (["--gif", "--out", "a.html"], "ends in .gif")],
+    [
+        (["--out", "trace.jsonl.gz"], "ends in .html"),
+        (["--gif", "--out", "a.html"], "ends in .gif"),
+        (["--gif", "--frames", "0"], "1 to 1,000 frames"),
+    ],
 )
-def test_a_file_of_another_kind_is_never_overwritten(isolated, monkeypatch, flags, complaint):
+def test_a_bad_option_changes_no_file(isolated, monkeypatch, flags, complaint):
     monkeypatch.chdir(isolated.folder)
     before = {path: path.read_bytes() for path in isolated.folder.iterdir()}
     with pytest.raises(InputError, match=complaint):

@@ -16,7 +16,9 @@ function makeChart(id, title, note, lines) {
   const top = Math.max(0.1, Math.ceil(highest * 10) / 10);
   const paths = () =>
     lines.toReversed().map(({ read, color, width }) => {
-      const steps = points.map(([share, score]) => `${share.toFixed(4)} ${(1 - read(score) / top).toFixed(4)}`);
+      const steps = points.map(
+        ([share, score]) => `${share.toFixed(4)} ${(1 - read(score) / top).toFixed(4)}`,
+      );
       return svg("path", { d: `M${steps.join("L")}`, stroke: color, "stroke-width": width });
     });
   const past = svg("rect", { x: 0, y: -1, height: 3 });
@@ -38,7 +40,14 @@ function makeChart(id, title, note, lines) {
   const aside = el("small");
   const scale = el("small", {}, top.toFixed(1));
   return {
-    figure: el("figure", { id }, el("figcaption", {}, title), value, aside, el("div", { class: "plot" }, scale, plot)),
+    figure: el(
+      "figure",
+      { id },
+      el("figcaption", {}, title),
+      value,
+      aside,
+      el("div", { class: "plot" }, scale, plot),
+    ),
     follow(score) {
       const share = reelShare(view.time);
       past.setAttribute("width", share);
@@ -55,11 +64,20 @@ function buildCharts() {
   const frontier = { read: (score) => score.frontier, color: "#eef1f6", width: 2.2 };
   charts = [
     view.reel.positions
-      ? makeChart("frontier", `Discovery frontier${pooled}`, (score) => `best live ${score.best.toFixed(2)}`, [frontier, best])
+      ? makeChart(
+          "frontier",
+          `Discovery frontier${pooled}`,
+          (score) => `best live ${score.best.toFixed(2)}`,
+          [frontier, best],
+        )
       : makeChart("frontier", "Best live artifact", () => "performance", [{ ...best, width: 2.2 }]),
     makeChart("coverage", `Service coverage${pooled}`, () => "balanced", [
       { ...frontier, read: (score) => score.resilience },
-      ...film.services.map(({ color }, service) => ({ read: (score) => score.coverage[service], color, width: 1.2 })),
+      ...film.services.map(({ color }, service) => ({
+        read: (score) => score.coverage[service],
+        color,
+        width: 1.2,
+      })),
     ]),
   ];
   byId("charts").replaceChildren(...charts.map(({ figure }) => figure));

@@ -31,7 +31,13 @@ const entry = (lead, body, kind = "") =>
 /** Pairs of term and value, without those that have no value. */
 function terms(pairs) {
   const given = pairs.filter(([, value]) => nodes([value]).length);
-  return given.length ? el("dl", {}, given.map(([term, value]) => [el("dt", {}, term), el("dd", {}, value)])) : null;
+  return given.length
+    ? el(
+        "dl",
+        {},
+        given.map(([term, value]) => [el("dt", {}, term), el("dd", {}, value)]),
+      )
+    : null;
 }
 
 function meter(label, value, color, full = 1) {
@@ -46,7 +52,8 @@ function patch(parent, children) {
     const old = parent.childNodes[index];
     if (!old) parent.append(child);
     else if (old.isEqualNode(child)) return;
-    else if (old.hasChildNodes() && old.cloneNode().isEqualNode(child.cloneNode())) patch(old, [...child.childNodes]);
+    else if (old.hasChildNodes() && old.cloneNode().isEqualNode(child.cloneNode()))
+      patch(old, [...child.childNodes]);
     else old.replaceWith(child);
   });
   while (parent.childNodes.length > fresh.length) parent.lastChild.remove();

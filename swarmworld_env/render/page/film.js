@@ -3,7 +3,7 @@
 /** How many of the leading items pass the test, given that those which pass come first. */
 function countWhile(items, test) {
   let low = 0;
-  for (let high = items.length; low < high; ) {
+  for (let high = items.length; low < high;) {
     const middle = (low + high) >> 1;
     if (test(items[middle])) low = middle + 1;
     else high = middle;
@@ -11,7 +11,11 @@ function countWhile(items, test) {
   return low;
 }
 
-const before = (items, tick) => items.slice(0, countWhile(items, (item) => item.tick < tick));
+const before = (items, tick) =>
+  items.slice(
+    0,
+    countWhile(items, (item) => item.tick < tick),
+  );
 
 /** An array sampled at some ticks. Each sample is stored as its difference from the one before. */
 class Samples {
@@ -39,9 +43,13 @@ async function unpack(text) {
   const binary = atob(text);
   const packed = new Uint8Array(binary.length);
   for (let at = 0; at < packed.length; at++) packed[at] = binary.charCodeAt(at);
-  const buffer = await new Response(new Blob([packed]).stream().pipeThrough(new DecompressionStream("gzip"))).arrayBuffer();
+  const buffer = await new Response(
+    new Blob([packed]).stream().pipeThrough(new DecompressionStream("gzip")),
+  ).arrayBuffer();
   const start = new DataView(buffer).getUint32(buffer.byteLength - 4, true);
-  const data = JSON.parse(new TextDecoder().decode(new Uint8Array(buffer, start, buffer.byteLength - 4 - start)));
+  const data = JSON.parse(
+    new TextDecoder().decode(new Uint8Array(buffer, start, buffer.byteLength - 4 - start)),
+  );
   for (const reel of data.reels) {
     for (const [name, packing] of Object.entries(reel.samples)) reel[name] = new Samples(packing, buffer);
   }
@@ -49,7 +57,8 @@ async function unpack(text) {
 }
 
 const film = await unpack(byId("film").textContent).catch((error) => {
-  byId("status").textContent = `This page cannot open its run (${error.message}). It is damaged, or the browser is too old.`;
+  byId("status").textContent =
+    `This page cannot open its run (${error.message}). It is damaged, or the browser is too old.`;
   throw error;
 });
 const SERVICES = film.services.length;
@@ -93,7 +102,10 @@ function positionOf(agent, time) {
   const next = Math.min(sample + 1, ticks.length - 1);
   const share = (time - ticks[sample]) / (ticks[next] - ticks[sample] || 1);
   const [from, to] = [sample * size + 2 * agent.index, next * size + 2 * agent.index];
-  return [values[from] + (values[to] - values[from]) * share, values[from + 1] + (values[to + 1] - values[from + 1]) * share];
+  return [
+    values[from] + (values[to] - values[from]) * share,
+    values[from + 1] + (values[to + 1] - values[from + 1]) * share,
+  ];
 }
 
 /** An artifact's health and services at its latest sample. Until its first, it is whole and idle. */
@@ -105,7 +117,13 @@ function bodyOf(artifact) {
   const services = film.services.map((_, service) => bodies.values[at + 1 + service] / film.unit);
   const highest = Math.max(...services);
   const color = highest < film.faintest ? film.idle : film.services[services.indexOf(highest)].color;
-  return { measured, health: measured === null ? 1 : bodies.values[at] / film.unit, services, highest, color };
+  return {
+    measured,
+    health: measured === null ? 1 : bodies.values[at] / film.unit,
+    services,
+    highest,
+    color,
+  };
 }
 
 /** The shown world's part of a sample. A reel of isolated members has one more world, for all of them together. */
@@ -117,9 +135,13 @@ function worldPart(samples, sample = samples.index(view.tick)) {
 }
 
 function scoreAt(sample) {
-  const [frontier, best, resilience, ...coverage] = Array.from(worldPart(view.reel.scores, sample), (value) => value / film.unit);
+  const [frontier, best, resilience, ...coverage] = Array.from(
+    worldPart(view.reel.scores, sample),
+    (value) => value / film.unit,
+  );
   return { frontier, best, resilience, coverage };
 }
 
 const parentsOf = (artifact) => artifact.parents.map((id) => things.get(id)).filter(Boolean);
-const childrenOf = (artifact) => film.artifacts.filter(({ parents, built }) => built < view.tick && parents.includes(artifact.id));
+const childrenOf = (artifact) =>
+  film.artifacts.filter(({ parents, built }) => built < view.tick && parents.includes(artifact.id));

@@ -9,7 +9,9 @@ const blend = (from, to, share) => from.map((value, channel) => value + (to[chan
 /** A field's colours from its lowest value to its highest: night, the scenario's colour, then paler. */
 function ramp(field, share) {
   const color = channels(field.color);
-  return share < 0.7 ? blend(channels(NIGHT), color, share / 0.7) : blend(color, [255, 255, 255], (share - 0.7) * 1.6);
+  return share < 0.7
+    ? blend(channels(NIGHT), color, share / 0.7)
+    : blend(color, [255, 255, 255], (share - 0.7) * 1.6);
 }
 
 /** The shown field as 0 to 255 over its range, at the cells where it was sampled. */
@@ -23,7 +25,8 @@ function fieldPlane() {
 function fieldAt(x, y) {
   const [width, height] = view.reel.field_grid;
   const [low, high] = film.fields[view.field].range;
-  const level = fieldPlane()[Math.floor((y * height) / film.height) * width + Math.floor((x * width) / film.width)];
+  const level =
+    fieldPlane()[Math.floor((y * height) / film.height) * width + Math.floor((x * width) / film.width)];
   return low + ((high - low) * level) / 255;
 }
 
@@ -41,8 +44,16 @@ function drawSurface(pen, terrain) {
   const light = view.layers.has("terrain") ? TERRAIN_LIGHT : 0;
   const field = film.fields[view.field];
   const image = field
-    ? bitmap(fieldPlane(), view.reel.field_grid[0], Array.from({ length: 256 }, (_, level) => ramp(field, level / 255)))
-    : bitmap(terrain, film.width, film.terrains.map(({ color }) => blend(channels(NIGHT), channels(color), light)));
+    ? bitmap(
+        fieldPlane(),
+        view.reel.field_grid[0],
+        Array.from({ length: 256 }, (_, level) => ramp(field, level / 255)),
+      )
+    : bitmap(
+        terrain,
+        film.width,
+        film.terrains.map(({ color }) => blend(channels(NIGHT), channels(color), light)),
+      );
   pen.imageSmoothingEnabled = Boolean(field);
   pen.drawImage(image, 0, 0, film.width, film.height);
 }
@@ -58,8 +69,8 @@ function eachVisibleCell(visit) {
 function drawBorders(pen, terrain) {
   pen.beginPath();
   eachVisibleCell((cell, x, y) => {
-    if (x && terrain[cell] !== terrain[cell - 1]) pen.moveTo(x, y), pen.lineTo(x, y + 1);
-    if (y && terrain[cell] !== terrain[cell - film.width]) pen.moveTo(x, y), pen.lineTo(x + 1, y);
+    if (x && terrain[cell] !== terrain[cell - 1]) (pen.moveTo(x, y), pen.lineTo(x, y + 1));
+    if (y && terrain[cell] !== terrain[cell - film.width]) (pen.moveTo(x, y), pen.lineTo(x + 1, y));
   });
   pen.strokeStyle = view.field === null ? "#0d111755" : "#ffffff40";
   pen.lineWidth = 1 / camera.cell;
@@ -73,7 +84,13 @@ function drawDeposits(pen) {
     const deposit = depositAt.get(cell);
     if (!stock[deposit]) return;
     const radius = 0.18 * Math.sqrt(stock[deposit] / 255);
-    paths[film.deposit_resources[deposit]].roundRect(x + 0.5 - radius, y + 0.5 - radius, 2 * radius, 2 * radius, radius);
+    paths[film.deposit_resources[deposit]].roundRect(
+      x + 0.5 - radius,
+      y + 0.5 - radius,
+      2 * radius,
+      2 * radius,
+      radius,
+    );
   });
   pen.globalAlpha = view.field === null ? 0.8 : 0.45;
   paths.forEach((path, code) => {
@@ -102,7 +119,16 @@ function landImage(width, height) {
   const { reel, tick, field, layers } = view;
   const shown = [reel.terrain.index(tick), layers.has("resources") && reel.stock.index(tick), field];
   if (field !== null) shown.push(reel.fields.index(tick), fieldAt(0, 0));
-  const key = [reel.name, view.member, width, height, camera.zoom, camera.center, layers.has("terrain"), shown].join();
+  const key = [
+    reel.name,
+    view.member,
+    width,
+    height,
+    camera.zoom,
+    camera.center,
+    layers.has("terrain"),
+    shown,
+  ].join();
   if (key === land.key) return land.canvas;
   land.key = key;
   const pen = Object.assign(land.canvas, { width, height }).getContext("2d");

@@ -25,7 +25,10 @@ function showPanel() {
   if (key === panelShows) return;
   panelShows = key;
   byId("back").hidden = !selected;
-  patch(byId("panel"), !selected ? overviewPanel() : isAgent(selected) ? agentPanel(selected) : artifactPanel(selected));
+  patch(
+    byId("panel"),
+    !selected ? overviewPanel() : isAgent(selected) ? agentPanel(selected) : artifactPanel(selected),
+  );
 }
 
 function select(thing) {
@@ -40,8 +43,11 @@ function watch(reel, member = view.member) {
   if (reel !== view.reel) view.time = reel.first;
   Object.assign(view, { reel, member });
   const { selected } = view;
-  if (selected && film.isolated && !inShownWorld(isAgent(selected) ? selected.index : selected.member)) view.selected = null;
-  [...byId("reels").children].forEach((tab, index) => tab.setAttribute("aria-pressed", film.reels[index] === reel));
+  if (selected && film.isolated && !inShownWorld(isAgent(selected) ? selected.index : selected.member))
+    view.selected = null;
+  [...byId("reels").children].forEach((tab, index) =>
+    tab.setAttribute("aria-pressed", film.reels[index] === reel),
+  );
   Object.assign(byId("member"), { value: view.shownMember ?? "", disabled: reel.member !== null });
   buildTimeline();
   buildCharts();
@@ -58,10 +64,19 @@ function buildLayers() {
     return { button, pressed };
   };
   const layers = [...view.layers].map((name) =>
-    chip(name[0].toUpperCase() + name.slice(1), () => view.layers.has(name), () => view.layers.delete(name) || view.layers.add(name)),
+    chip(
+      name[0].toUpperCase() + name.slice(1),
+      () => view.layers.has(name),
+      () => view.layers.delete(name) || view.layers.add(name),
+    ),
   );
   const fields = film.fields.map(({ name, color }, index) =>
-    chip(name, () => view.field === index, () => (view.field = view.field === index ? null : index), color),
+    chip(
+      name,
+      () => view.field === index,
+      () => (view.field = view.field === index ? null : index),
+      color,
+    ),
   );
   function refresh() {
     for (const { button, pressed } of [...layers, ...fields]) button.setAttribute("aria-pressed", pressed());
@@ -74,24 +89,38 @@ function buildLayers() {
     }
     redraw();
   }
-  byId("layers").append(...layers.map(({ button }) => button), el("hr"), ...fields.map(({ button }) => button));
+  byId("layers").append(
+    ...layers.map(({ button }) => button),
+    el("hr"),
+    ...fields.map(({ button }) => button),
+  );
   refresh();
 }
 
 function buildHeader() {
   document.title = `${film.title} · SwarmWorld replay`;
   byId("title").textContent = film.title;
-  fill(byId("facts"), {}, [film.facts.map((fact) => el("span", {}, fact)), film.warning && el("span", { class: "warning" }, film.warning)]);
+  fill(byId("facts"), {}, [
+    film.facts.map((fact) => el("span", {}, fact)),
+    film.warning && el("span", { class: "warning" }, film.warning),
+  ]);
   ["Society", "Held-out assay"].forEach((label, index) => {
     const reel = film.reels[index];
-    const tab = el("button", reel ? {} : { disabled: "", title: "This run holds no assay: it is made when a run ends" }, label);
+    const tab = el(
+      "button",
+      reel ? {} : { disabled: "", title: "This run holds no assay: it is made when a run ends" },
+      label,
+    );
     tab.onclick = () => watch(reel);
     byId("reels").append(tab);
   });
   if (!film.isolated) return;
-  const options = film.agents.map(({ id, index }) => new Option(id === film.best_member ? `${id} (best portfolio)` : id, index));
+  const options = film.agents.map(
+    ({ id, index }) => new Option(id === film.best_member ? `${id} (best portfolio)` : id, index),
+  );
   fill(byId("member"), {}, [new Option("All members, overlaid", ""), options]).hidden = false;
-  byId("member").onchange = ({ target }) => watch(view.reel, target.value === "" ? null : Number(target.value));
+  byId("member").onchange = ({ target }) =>
+    watch(view.reel, target.value === "" ? null : Number(target.value));
 }
 
 function listenToInspector() {
@@ -99,10 +128,14 @@ function listenToInspector() {
     const id = target.closest("[data-select]")?.dataset.select;
     if (id !== undefined) select(things.get(id) ?? null);
   };
-  for (const thing of things.values()) byId("names").append(new Option(isAgent(thing) ? "" : nameOf(thing), thing.id));
+  for (const thing of things.values())
+    byId("names").append(new Option(isAgent(thing) ? "" : nameOf(thing), thing.id));
   byId("find").onchange = ({ target }) => {
     const sought = target.value.trim().toLowerCase();
-    const thing = things.get(sought) ?? things.get(`agent_${sought}`) ?? film.artifacts.find((one) => nameOf(one).toLowerCase().includes(sought));
+    const thing =
+      things.get(sought) ??
+      things.get(`agent_${sought}`) ??
+      film.artifacts.find((one) => nameOf(one).toLowerCase().includes(sought));
     target.setCustomValidity(thing ? "" : "No agent or artifact has this name.");
     if (!target.reportValidity() || !sought) return;
     target.value = "";
@@ -115,7 +148,11 @@ function listenToInspector() {
 function bookmark() {
   const { reel, tick, member, selected } = view;
   const state = { reel: reel.name, tick: tick - reel.origin, member, select: selected?.id };
-  history.replaceState(null, "", `#${new URLSearchParams(Object.entries(state).filter(([, value]) => value !== null && value !== undefined))}`);
+  history.replaceState(
+    null,
+    "",
+    `#${new URLSearchParams(Object.entries(state).filter(([, value]) => value !== null && value !== undefined))}`,
+  );
 }
 
 function openBookmark() {

@@ -33,7 +33,12 @@ function artifactSprite(color, invented, health) {
     const pen = new OffscreenCanvas(2 * half, 2 * half).getContext("2d");
     const diamond = (share, fillStyle) => {
       pen.fillStyle = fillStyle;
-      pen.fillRect(-share * radius * 0.707, -share * radius * 0.707, share * radius * 1.414, share * radius * 1.414);
+      pen.fillRect(
+        -share * radius * 0.707,
+        -share * radius * 0.707,
+        share * radius * 1.414,
+        share * radius * 1.414,
+      );
     };
     pen.translate(half, half);
     pen.rotate(Math.PI / 4);
@@ -71,7 +76,8 @@ function drawTrails(pen, agents, ticks, color, lineWidth) {
     pen.beginPath();
     for (const agent of agents) {
       pen.moveTo(...camera.project(...positionOf(agent, newest)));
-      for (let tick = Math.floor(newest); tick > oldest; tick--) pen.lineTo(...camera.project(...positionOf(agent, tick)));
+      for (let tick = Math.floor(newest); tick > oldest; tick--)
+        pen.lineTo(...camera.project(...positionOf(agent, tick)));
       pen.lineTo(...camera.project(...positionOf(agent, oldest)));
     }
     pen.globalAlpha = (agents.length > 1 ? 0.36 : 0.95) * (1 - band / bands);
@@ -81,7 +87,10 @@ function drawTrails(pen, agents, ticks, color, lineWidth) {
 }
 
 function drawAgents(pen, agents) {
-  for (const [fillStyle, radius] of [[NIGHT, agentRadius() + 1], ["#fff", agentRadius()]]) {
+  for (const [fillStyle, radius] of [
+    [NIGHT, agentRadius() + 1],
+    ["#fff", agentRadius()],
+  ]) {
     pen.fillStyle = fillStyle;
     for (const agent of agents) {
       pen.beginPath();
@@ -139,7 +148,9 @@ function drawSelection(pen, thing) {
 
 function drawMap() {
   const canvas = byId("map");
-  const [width, height] = [camera.width, camera.height].map((side) => Math.max(1, Math.round(side * devicePixelRatio)));
+  const [width, height] = [camera.width, camera.height].map((side) =>
+    Math.max(1, Math.round(side * devicePixelRatio)),
+  );
   if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
   const pen = canvas.getContext("2d");
   pen.reset();

@@ -3,7 +3,11 @@
 const LISTED = 6;
 
 const serviceMeters = (levels) =>
-  el("ul", {}, film.services.map(({ name, color }, at) => meter([swatch("diamond", color), name], levels[at], color)));
+  el(
+    "ul",
+    {},
+    film.services.map(({ name, color }, at) => meter([swatch("diamond", color), name], levels[at], color)),
+  );
 
 function artifactEntry(tick, artifact) {
   const name = [swatch("diamond", bodyOf(artifact).color), link(artifact.id, nameOf(artifact))];
@@ -30,7 +34,8 @@ function overviewPanel() {
   const artifacts = shownArtifacts();
   const inventions = artifacts.filter(isInvention).sort((one, other) => one.invented - other.invented);
   const said = before(film.messages, view.tick);
-  const tile = (count, label) => el("div", {}, el("b", {}, count), el("small", {}, label));
+  const tile = (count, label) =>
+    el("div", {}, el("b", {}, count), el("small", {}, count === 1 ? label.slice(0, -1) : label));
   const tiles = [
     tile(shownAgents().length, "agents"),
     tile(artifacts.filter(isLive).length, "artifacts"),
@@ -44,8 +49,16 @@ function overviewPanel() {
   return [
     section("", el("div", { class: "tiles" }, tiles), note && el("p", { class: "quiet note" }, note)),
     section("Service coverage", serviceMeters(scoreAt().coverage)),
-    section("Latest inventions", list(latest(inventions, 4).map((one) => artifactEntry(one.invented, one)), "None yet.")),
-    view.reel.positions && said.length ? section("Latest words", list(latest(said, 3).map(messageEntry))) : null,
+    section(
+      "Latest inventions",
+      list(
+        latest(inventions, 4).map((one) => artifactEntry(one.invented, one)),
+        "None yet.",
+      ),
+    ),
+    view.reel.positions && said.length
+      ? section("Latest words", list(latest(said, 3).map(messageEntry)))
+      : null,
     legendSections(),
   ];
 }

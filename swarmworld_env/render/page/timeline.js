@@ -37,10 +37,20 @@ function buildTimeline() {
     };
     return button;
   };
-  const inventions = shownArtifacts().filter(({ invented }) => invented !== null && invented >= first && invented < last);
+  const inventions = shownArtifacts().filter(
+    ({ invented }) => invented !== null && invented >= first && invented < last,
+  );
   byId("marks").replaceChildren(
     ...strikes.map(({ tick, kind }) => mark("strike", tick, film.disturbances[kind].name, "")),
-    ...inventions.map((one) => mark("invention", one.invented, `Invention: ${nameOf(one)}`, film.services[one.invented_for].color, one)),
+    ...inventions.map((one) =>
+      mark(
+        "invention",
+        one.invented,
+        `Invention: ${nameOf(one)}`,
+        film.services[one.invented_for].color,
+        one,
+      ),
+    ),
   );
 }
 
@@ -58,11 +68,13 @@ function showTime() {
 function listenToTime() {
   byId("play").onclick = () => play(playing === null);
   byId("cursor").oninput = ({ target }) => seek(view.reel.origin + Number(target.value));
+  // A clicked button would otherwise keep the focus, and with it the space bar.
+  document.addEventListener("click", ({ detail, target }) => detail && target.closest("button")?.blur());
   document.addEventListener("keydown", (event) => {
     if (event.target.matches("#find, select") || event.ctrlKey || event.metaKey || event.altKey) return;
     const stride = event.shiftKey ? 10 : 1;
     const action = {
-      " ": event.target.matches("button:focus-visible") ? null : () => play(playing === null),
+      " ": event.target.matches("button") ? null : () => play(playing === null),
       ArrowLeft: () => seek(view.tick - stride),
       ArrowRight: () => seek(view.tick + stride),
       Home: () => seek(view.reel.first),
