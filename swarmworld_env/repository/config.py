@@ -68,6 +68,12 @@ class Facility(Section):
     read: tuple[Path, ...] = ()
 
     @model_validator(mode="after")
+    def _names_what_it_hides(self) -> Self:
+        if self.hidden and "files" not in self.model_fields_set:
+            raise ValueError("a hidden facility must list its `files`, or agents can read them; [] says none")
+        return self
+
+    @model_validator(mode="after")
     def _only_hidden_checks_keep_secrets(self) -> Self:
         if (self.files or self.read) and not self.hidden:
             raise ValueError(

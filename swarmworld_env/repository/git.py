@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import IO, NamedTuple
 
 from swarmworld_env.errors import InputError
-from swarmworld_env.repository.paths import is_clean
+from swarmworld_env.repository.paths import can_check_out
 
 MAX_FILES = 200_000
 MAX_BYTES = 1 << 30
@@ -153,7 +153,7 @@ class Clone:
             for line in self._run("ls-tree", "-rz", revision).split(b"\0")[:-1]:
                 details, _, path = os.fsdecode(line).partition("\t")
                 mode, _, blob = details.split()
-                if is_clean(path):
+                if can_check_out(path):
                     entries[path] = Entry(mode, blob)
         return self._trees[revision]
 

@@ -8,13 +8,13 @@ from swarmworld_env.extras import needs
 with needs("repository"):
     from pathspec import GitIgnoreSpec
 
-_MAX_NAME_BYTES = 255
+_MAX_NAME_BYTES, _MAX_PATH_BYTES, _MAX_DEPTH = 255, 1000, 64
 _GIT_SETTINGS = (".gitattributes", ".gitmodules")
 
 
 def _folded(name: str) -> str:
     """The name as the laxest file system reads it. The patch may be applied on any."""
-    return name.partition(":")[0].rstrip(". ").casefold()
+    return (name.partition(":")[0] or name).rstrip(". ").casefold()
 
 
 def clean_path(path: str) -> str:
@@ -24,6 +24,8 @@ def clean_path(path: str) -> str:
     if (
         "\\" in path
         or not path.isprintable()
+        or len(path.encode()) > _MAX_PATH_BYTES
+        or len(names) > _MAX_DEPTH
         or any(
             _folded(name) in ("", ".git", "git~1") or len(name.encode()) > _MAX_NAME_BYTES for name in names
         )
@@ -37,6 +39,11 @@ def is_clean(path: str) -> bool:
         return clean_path(path) == path
     except ValueError:
         return False
+
+
+def can_check_out(path: str) -> bool:
+    """Laxer, for the operator's own files. Patterns cannot be trusted to match across a line break."""
+    return "\n" not in path and not {"", ".", "..", ".git"} & set(path.casefold().split("/"))
 
 
 def check_pattern(pattern: str) -> str:

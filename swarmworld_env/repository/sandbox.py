@@ -95,6 +95,7 @@ class Bubblewrap:
                 raise SandboxError(
                     f"facility {facility.name}: {path} is outside the sandbox; "
                     f"add the folder it is installed in, such as {path.parent.parent}, to `sandbox.read`"
+                    + (", or to this facility's own `read` if it is secret" if facility.hidden else "")
                 )
 
     def probe(self, checkout: Path) -> None:
@@ -105,6 +106,7 @@ class Bubblewrap:
             executable=Path(_tool("sh", "a shell")),
             args=("-c", script, "sh", *(str(facility.executable) for facility in self._facilities)),
             hidden=True,
+            files=(),
             read=tuple({path for facility in self._facilities for path in facility.read}),
         )
         if not (result := self.run(trial, checkout)).passed:

@@ -70,7 +70,8 @@ def _attempt(society: Society, member: Member) -> None:
 def _checkpoint(society: Society) -> None:
     config, goal = society.config, society.config.goal
     integrate(society)
-    has_work = not config.writable or society.head != config.base_commit
+    files = society.workspace.files
+    has_work = not config.writable or files(society.head) != files(config.base_commit)
     results = society.workspace.run_visible(config.criteria if has_work else (), society.head)
     confirmed = sum(problem.confirmed for problem in society.problems.values())
     met = (

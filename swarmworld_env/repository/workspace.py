@@ -12,7 +12,7 @@ from swarmworld_env.documents import echo
 from swarmworld_env.errors import InputError
 from swarmworld_env.repository.config import Facility, RepositoryConfig
 from swarmworld_env.repository.git import EXECUTABLE, FILE, Clone, Source, Tree
-from swarmworld_env.repository.paths import Access, Matcher
+from swarmworld_env.repository.paths import Access, Matcher, is_clean
 from swarmworld_env.repository.sandbox import MEGABYTE, Bubblewrap, SandboxError, Unconfined
 from swarmworld_env.repository.supervision import CheckResult
 
@@ -40,7 +40,7 @@ class Workspace:
         self.access = Access(config.paths.allowed, [*concealed, self._private_patterns()])
         self._files: dict[str, dict[str, bytes]] = {}
         try:
-            self._check_facilities()
+            self._check_config()
             self._sandbox = self._confinement()
         except BaseException:
             self.close()
@@ -62,8 +62,11 @@ class Workspace:
                 relative = path.resolve().relative_to(self.source.root).as_posix()
                 yield "/" + "".join(f"\\{char}" if char in "*?[]\\ " else char for char in relative)
 
-    def _check_facilities(self) -> None:
+    def _check_config(self) -> None:
         tree = self.clone.tree(self.config.base_commit)
+        for pattern in self.config.paths.excluded:
+            if pattern.startswith(f"{self.source.root}/"):
+                raise InputError(f"paths.excluded: write {echo(pattern)} relative to the root")
         for facility in self.config.facilities:
             if not facility.executable.is_file() or not os.access(facility.executable, os.X_OK):
                 raise InputError(f"facility {facility.name}: {facility.executable} is not an executable file")
@@ -103,7 +106,7 @@ class Workspace:
                 {
                     path: entry
                     for path, entry in tree
-                    if entry.mode in (FILE, EXECUTABLE) and self.access.visible(path)
+                    if entry.mode in (FILE, EXECUTABLE) and is_clean(path) and self.access.visible(path)
                 }
             )
         return self._files[commit]

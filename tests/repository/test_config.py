@@ -6,7 +6,7 @@ import yaml
 from examples.repository_society import git
 from swarmworld_env import InputError
 from swarmworld_env.repository import RepositoryConfig, parallel_env
-from tests.repository.project import GATE, ORACLE, ROOT
+from tests.repository.project import GATE, ORACLE, ROOT, shell
 
 pytestmark = pytest.mark.repository
 
@@ -28,6 +28,7 @@ pytestmark = pytest.mark.repository
         ({"facilities": [GATE | {"args": [3.10]}]}, "put it in quotes"),
         ({"facilities": [GATE | {"files": ["vault/"]}]}, "set `hidden: true`"),
         ({"facilities": [GATE, ORACLE | {"files": ["valut/"]}]}, "would hide nothing"),
+        ({"facilities": [GATE, GATE | {"name": "other", "hidden": True}]}, "must list its `files`"),
         ({"goal": {"success": {"facilities": ["oracle"]}}}, "no visible facility"),
         ({"mode": "read-only"}, "goal.success: nothing to measure"),
     ],
@@ -42,6 +43,16 @@ def test_the_root_must_be_the_top_of_a_checkout(project):
         project.env(root=project.root / "src")
     with pytest.raises(InputError, match="should be the top of a Git checkout"):
         project.env(root=project.folder / "absent")
+
+
+def test_an_absolute_exclusion_is_refused_since_it_would_exclude_nothing(project):
+    with pytest.raises(InputError, match="relative to the root"):
+        project.env(paths={"allowed": ["src/"], "excluded": [f"{project.root}/src/deploy.pem"]})
+
+
+def test_files_with_names_that_agents_cannot_use_still_reach_the_checks(project):
+    project.add({"odd/10\u202fAM.txt": "a", "odd/back\\slash": "b", "odd/:id.tsx": "c"})
+    assert sorted(project.check(shell("look", "cat odd/*")).text) == ["a", "b", "c"]
 
 
 def test_an_older_commit_of_a_linked_worktree_is_what_agents_see(project):

@@ -126,6 +126,7 @@ def test_edits_cannot_leave_the_allowed_paths(project):
     table = project.play(paths={"allowed": ["*"], "excluded": ["*.pem"]})
     table.open(0)
     escapes = [
+        *("a/" * 400 + "b", "/".join(["\U0001f600" * 60] * 16)),
         *(
             "../outside",
             "src/../../outside",
