@@ -39,7 +39,8 @@ class Painter:
         self._cell = cell = max(1, min(LARGEST_CELL, MAP_SIDE // max(width, height)))
         self._right, self._bottom = MARGIN + width * cell, HEADER + height * cell
         self._agents = agent_sprites(max(4, round(0.9 * cell)))
-        self._artifacts = artifact_sprites(max(7, round(1.45 * cell)))
+        self._artifacts = artifact_sprites(max(7, round(1.45 * cell)), invented=False)
+        self._inventions = artifact_sprites(max(11, round(2.2 * cell)), invented=True)
         self._tiles = self._draw_tiles()
         self._land: bytes | None = None
         self._phrases: dict[tuple[str, str], Pixels] = {}
@@ -51,8 +52,9 @@ class Painter:
             self._draw_backdrop(scene)
         self._update_deposits(scene)
         frame = self._backdrop.copy()
-        variants = artifact_variants(scene.leading, scene.invented, scene.health)
-        self._artifacts.stamp(frame, self._centers(scene.sites), variants)
+        variants = artifact_variants(scene.leading, scene.health)
+        for sprites, chosen in ((self._artifacts, ~scene.invented), (self._inventions, scene.invented)):
+            sprites.stamp(frame, self._centers(scene.sites[chosen]), variants[chosen])
         self._agents.stamp(frame, self._centers(scene.agents))
         for index, level in enumerate(scene.coverage.tolist()):
             self._bar(frame, index)[:, : round(BAR * level)] = _BAR_COLORS[index]
@@ -99,8 +101,9 @@ class Painter:
             self._bar(self._backdrop, service)[:] = colors([TRACK])
         # The legend's two blank marks are filled in with the very sprites that the map uses.
         left, top = self._right + MARGIN + SIDEBAR // 2 + 7, HEADER + round((len(SERVICE_COLORS) + 3.1) * ROW)
-        samples = artifact_variants(np.array(len(SERVICE_COLORS)), np.array([1, 0]), np.array([1, 0.25]))
-        artifact_sprites(ROW - 2).stamp(self._backdrop, np.array([(left, top), (left, top + ROW)]), samples)
+        for y, invented, health in ((top, True, 1.0), (top + ROW, False, 0.25)):
+            idle = artifact_variants(np.array([len(SERVICE_COLORS)]), np.array([health]))
+            artifact_sprites(ROW - 2, invented).stamp(self._backdrop, np.array([(left, y)]), idle)
         self._stocked = (scene.resource > 0) & (scene.facility == 0)
         self._steps = np.zeros(scene.terrain.shape, int)
 

@@ -45,13 +45,13 @@ def agent_sprites(side: int) -> Sprites:
     return Sprites([image])
 
 
-def artifact_sprites(side: int) -> Sprites:
+def artifact_sprites(side: int, invented: bool) -> Sprites:
     """Diamonds in the colour of a service. They hollow out as health falls; an invention has a white rim."""
 
-    def diamond(color: str, invented: bool, step: int) -> Image.Image:
+    def diamond(color: str, step: int) -> Image.Image:
         image, draw, middle = _canvas(side)
-        rings = [(1.08, INK), (0.98, AGENT), (0.72, INK), (0.58, color)] if invented else []
-        rings = rings or [(1.08, INK), (0.8, color)]
+        rim = [(0.92, AGENT), (0.7, INK)] if invented else []
+        rings = [(1.08, INK), *rim, (0.58 if invented else 0.8, color)]
         rings.append((rings[-1][0] * 0.85 * (1 - step / (HEALTH_STEPS - 1)), INK))
         for share, fill in rings:
             if share:
@@ -59,15 +59,10 @@ def artifact_sprites(side: int) -> Sprites:
         return image
 
     return Sprites(
-        [
-            diamond(color, invented, step)
-            for color in (*SERVICE_COLORS, IDLE)
-            for invented in (False, True)
-            for step in range(HEALTH_STEPS)
-        ]
+        [diamond(color, step) for color in (*SERVICE_COLORS, IDLE) for step in range(HEALTH_STEPS)]
     )
 
 
-def artifact_variants(leading: Array, invented: Array, health: Array) -> Array:
+def artifact_variants(leading: Array, health: Array) -> Array:
     steps = np.rint(health.clip(0, 1) * (HEALTH_STEPS - 1)).astype(int)
-    return np.asarray((2 * leading + invented) * HEALTH_STEPS + steps)
+    return np.asarray(leading * HEALTH_STEPS + steps)
