@@ -3,6 +3,7 @@
 200 agents on 72×54 first fill their world with artifacts, untimed. Then, for the 800 ticks that are timed,
 each takes a random permitted action on every tick, drawn beforehand, and gets an observation and a mask.
 One reset is added to those 800 steps. One core is timed as CPU time, and two by the wall clock.
+Each figure is the median of three episodes of one environment.
 """
 
 import time
@@ -63,23 +64,22 @@ def main() -> None:
         raise SystemExit(f"only {running.min()} artifacts ran controllers, so this is not the workload")
     print(f"artifacts running controllers in a world: {running.min()} to {running.max()}")
 
-    def through_pettingzoo(flatten: bool) -> float:
-        env = sw.parallel_env(interface="numeric", flatten=flatten, **OPTIONS)
-        by_agent = lambda rows: dict(zip(env.possible_agents, rows, strict=True))  # noqa: E731
-        return seconds_per_step(env, actions[:, :PEER_AGENTS], by_agent, time.process_time)
+    flat, parts = (sw.parallel_env(interface="numeric", flatten=flat, **OPTIONS) for flat in (True, False))
+    one, two = (sw.vector_env(num_worlds=WORLDS, threads=threads, **OPTIONS) for threads in (1, 2))
 
-    def batched(threads: int) -> float:
-        env = sw.vector_env(num_worlds=WORLDS, threads=threads, **OPTIONS)
-        clock = time.process_time if threads == 1 else time.perf_counter
-        return seconds_per_step(env, actions, np.asarray, clock) / WORLDS
+    def by_agent(rows: np.ndarray) -> dict[str, np.ndarray]:
+        return dict(zip(flat.possible_agents, rows, strict=True))
 
-    for name, measure, argument, target in (
-        ("parallel_env, flatten=True", through_pettingzoo, True, 2),
-        ("parallel_env, Dict", through_pettingzoo, False, 1.3),
-        (f"vector_env, {WORLDS} worlds, one core", batched, 1, 5),
-        (f"vector_env, {WORLDS} worlds, two cores", batched, 2, 9),
+    for name, env, worlds, prepare, clock, target in (
+        ("parallel_env, flatten=True", flat, 1, by_agent, time.process_time, 2),
+        ("parallel_env, Dict", parts, 1, by_agent, time.process_time, 1.3),
+        (f"vector_env, {WORLDS} worlds, one core", one, WORLDS, np.asarray, time.process_time, 5),
+        (f"vector_env, {WORLDS} worlds, two cores", two, WORLDS, np.asarray, time.perf_counter, 9),
     ):
-        rounds = [(peer_step_seconds(), measure(argument)) for _ in range(3)]
+        own = actions[:, : worlds * PEER_AGENTS]
+        rounds = [
+            (peer_step_seconds(), seconds_per_step(env, own, prepare, clock) / worlds) for _ in range(3)
+        ]
         peer, ours = np.median(rounds, axis=0)
         print(
             f"{name:38} {ours * 1e6:6.1f} µs a world-tick  {PEER_AGENTS / ours / 1e6:5.2f}M agent-steps/s  "

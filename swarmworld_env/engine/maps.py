@@ -61,36 +61,58 @@ def _sector(world: World, agent: Agent, left: int, top: int) -> Sector:
 def _survey_part(world: World, agent: Agent, sector: Sector, part: tuple[int, int, int, int]) -> None:
     west, east, north, south = part
     cells, deposits, tick, here = world.cells, world.deposits, int(world.header.tick), (agent.x, agent.y)
-    width, sees_all, corner = int(world.rules.width), world.rules.see_artifacts, int(sector.y) * SECTOR + int(sector.x)
+    width, sees_all, corner = (
+        int(world.rules.width),
+        world.rules.see_artifacts,
+        int(sector.y) * SECTOR + int(sector.x),
+    )
     for y in range(north, south):
         for x in range(west, east):
             cell = cells[y * width + x]
             walk = abs(x - int(here[0])) + abs(y - int(here[1]))
             spot = _Spot(x, y, 1 + y * SECTOR + x - corner, walk, tick)
-            _mark(agent, sector, Feature.TERRAIN + int(cell.terrain), spot, 1)
+            _mark(agent, sector, Feature.TERRAIN + int(cell.terrain), spot)
             if cell.resource != NONE:
                 tenths = min(255, int(deposits[cell.deposit].mass / _WORTH_A_TRIP))
-                _mark(agent, sector, Feature.RESOURCE + int(cell.resource), spot, tenths)
+                _weigh(agent, sector, Feature.RESOURCE + int(cell.resource), spot, tenths)
             if cell.facility != NONE:
-                _mark(agent, sector, Feature.FACILITY + int(cell.facility), spot, 1)
-            seen = cell.artifact != NONE and (sees_all or is_visible(world, agent, world.artifacts[cell.artifact]))
-            _mark(agent, sector, Feature.ARTIFACT.value, spot, int(seen))
+                _mark(agent, sector, Feature.FACILITY + int(cell.facility), spot)
+            if cell.artifact != NONE and (
+                sees_all or is_visible(world, agent, world.artifacts[cell.artifact])
+            ):
+                _mark(agent, sector, Feature.ARTIFACT.value, spot)
+            else:
+                _erase(agent, sector, Feature.ARTIFACT.value, spot)
 
 
 @inlined
-def _mark(agent: Agent, sector: Sector, feature: int, spot: _Spot, amount: int) -> None:
-    """A sector keeps its richest example of a feature, and a landmark the nearest. Zero erases.
+def _mark(agent: Agent, sector: Sector, feature: int, spot: _Spot) -> None:
+    """A sector keeps the latest example of a feature, and a landmark the nearest."""
+    sector.cells[feature], sector.amounts[feature], sector.ticks[feature] = spot.offset, 1, spot.tick
+    _keep_nearer(agent, feature, spot)
 
-    Neighbouring cells differ unpredictably, so each value is chosen and stored, not branched on.
-    """
-    cell, most, when = sector.cells[feature], sector.amounts[feature], sector.ticks[feature]
-    replaces = (cell == spot.offset) | (amount >= max(1, most))
-    sector.cells[feature] = spot.offset * (amount > 0) if replaces else cell
-    sector.amounts[feature] = amount if replaces else most
-    sector.ticks[feature] = spot.tick if replaces else when
+
+@inlined
+def _weigh(agent: Agent, sector: Sector, feature: int, spot: _Spot, amount: int) -> None:
+    """Of a resource, a sector keeps the richest example."""
+    if amount == 0:
+        _erase(agent, sector, feature, spot)
+        return
+    if (sector.cells[feature] == spot.offset) | (amount >= sector.amounts[feature]):
+        sector.cells[feature], sector.amounts[feature], sector.ticks[feature] = spot.offset, amount, spot.tick
+    _keep_nearer(agent, feature, spot)
+
+
+@inlined
+def _keep_nearer(agent: Agent, feature: int, spot: _Spot) -> None:
     x, y = int(agent.landmarks[feature, 0]), int(agent.landmarks[feature, 1])
-    nearer = (x < 0) | (spot.walk < abs(x - int(agent.x)) + abs(y - int(agent.y)))
-    if (amount > 0) & nearer:
+    if (x < 0) | (spot.walk < abs(x - int(agent.x)) + abs(y - int(agent.y))):
         agent.landmarks[feature, 0], agent.landmarks[feature, 1] = spot.x, spot.y
-    if (amount == 0) & (x == spot.x) & (y == spot.y):
+
+
+@inlined
+def _erase(agent: Agent, sector: Sector, feature: int, spot: _Spot) -> None:
+    if sector.cells[feature] == spot.offset:
+        sector.cells[feature], sector.amounts[feature], sector.ticks[feature] = 0, 0, spot.tick
+    if (agent.landmarks[feature, 0] == spot.x) & (agent.landmarks[feature, 1] == spot.y):
         agent.landmarks[feature, 0] = -1

@@ -7,6 +7,9 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic, overload
 
+AHEAD = 3
+"""How many turns of a loop before its use a row is asked for."""
+
 _WORD = ir.IntType(32)
 _READ, _KEEP, _DATA = _WORD(0), _WORD(3), _WORD(1)
 _LINE = 64

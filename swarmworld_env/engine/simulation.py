@@ -1,7 +1,7 @@
 """The owner of a batch of worlds: it creates, advances, enlarges and hashes their tables."""
 
 import hashlib
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from itertools import pairwise
 from types import SimpleNamespace
 from typing import Any, Self
@@ -58,13 +58,23 @@ class Simulation:
         self.worlds: Worlds = address(self.tables, self.count)
 
     @classmethod
-    def generate(cls, scenario: Scenario, settings: Settings, seeds: Sequence[int], threads: int = 1) -> Self:
-        """A new society for each world seed."""
+    def generate(
+        cls,
+        scenario: Scenario,
+        settings: Settings,
+        seeds: Sequence[int],
+        threads: int = 1,
+        spare: Mapping[str, Array] | None = None,
+    ) -> Self:
+        """A new society for each world seed. It empties and takes over the growing tables in `spare`."""
         layouts: list[Layout] = [generate_world(scenario, settings.width, settings.height, s) for s in seeds]
         spawns = [setup.spawn_cells(one, s, settings.n_agents) for one, s in zip(layouts, seeds, strict=True)]
         tables = setup.land_tables(scenario, settings, layouts)
         if settings.members > 1:
             tables = {name: setup.repeat(table, settings.members) for name, table in tables.items()}
+        for name, table in (spare or {}).items():
+            table.view(np.uint8).fill(0)
+            tables[name] = table
         simulation = cls(scenario, settings, tables | setup.agent_tables(settings, np.array(spawns)), threads)
         simulation.begin()
         return simulation

@@ -9,12 +9,11 @@ from swarmworld_env.engine.geography import arrive, chart, depart
 from swarmworld_env.engine.jit import kernel, rule
 from swarmworld_env.engine.maps import survey_sight
 from swarmworld_env.engine.nature import advance_fields, disturb, due_strike, regrow
-from swarmworld_env.engine.prefetch import prefetch
+from swarmworld_env.engine.prefetch import AHEAD, prefetch
 from swarmworld_env.engine.scoring import PER_TOTAL, is_candidate, performance, service, tally, validate
 from swarmworld_env.engine.turns import take_turn
 from swarmworld_env.engine.world import World, Worlds, world_at
 
-_AHEAD = 2
 _LINES_AT_ONCE = 8
 
 
@@ -90,10 +89,10 @@ def _advance_nature(world: World) -> None:
 def _prepare(world: World, place: int) -> None:
     """Fetch a later artifact, the program of the one before it, and the code of the one before that."""
     artifacts, living = world.artifacts, world.living
-    if place + 3 * _AHEAD < world.header.sizes.living:
-        prefetch(artifacts[living[place + 3 * _AHEAD]])
-        prefetch(world.programs[artifacts[living[place + 2 * _AHEAD]].program])
-        program = world.programs[artifacts[living[place + _AHEAD]].program]
+    if place + 3 * AHEAD < world.header.sizes.living:
+        prefetch(artifacts[living[place + 3 * AHEAD]])
+        prefetch(world.programs[artifacts[living[place + 2 * AHEAD]].program])
+        program = world.programs[artifacts[living[place + AHEAD]].program]
         for line in range(program.start, program.start + program.length, _LINES_AT_ONCE):
             prefetch(world.code[line])
 

@@ -166,5 +166,7 @@ class Driver:
     def __getstate__(self) -> dict[str, Any]:
         """Working space is left out: a copy of it would no longer be views of one buffer."""
         return {
-            name: value for name, value in vars(self).items() if name not in ("_blocks", "_canvases", "_unflattened")
+            name: value
+            for name, value in vars(self).items()
+            if name not in ("_blocks", "_canvases", "_unflattened")
         }

@@ -1,5 +1,6 @@
 """Many worlds in one call, as a Gymnasium vector environment with a slot for each agent."""
 
+import weakref
 from collections.abc import Sequence
 from numbers import Integral
 from typing import Any
@@ -10,6 +11,7 @@ from gymnasium.vector.utils import batch_space
 
 from swarmworld_env.config import MAX_CELLS, MAX_QUEUED, Config
 from swarmworld_env.documents import echo
+from swarmworld_env.engine.capacity import GROWING
 from swarmworld_env.engine.schema import Array
 from swarmworld_env.engine.simulation import Simulation
 from swarmworld_env.engine.threads import usable_cores
@@ -113,14 +115,20 @@ class VectorSwarmWorld(VectorEnv[Any, Any, Any]):
         seeds = self._seeds(seed)
         super().reset(seed=seeds[0])
         drawn = [stream.next(one) for stream, one in zip(self._streams, seeds, strict=True)]
-        if self.world_seeds:  # let go of the old worlds before making the new
-            self.world_seeds = []
-            del self._driver, self._paymaster
-        simulation = Simulation.generate(self.scenario, self.settings, drawn, self.threads)
+        simulation = Simulation.generate(self.scenario, self.settings, drawn, self.threads, self._let_go())
         self._driver = Driver(simulation, self.config.flatten)
         self._paymaster = Paymaster(simulation, self.config.reward)
         self.world_seeds = drawn
         return self._driver.begin(self.config.max_cycles), {}
+
+    def _let_go(self) -> dict[str, Array]:
+        """Drop the old worlds. If nothing else reads them, their tables spare the next ones growing again."""
+        if not self.world_seeds:
+            return {}
+        old, grown = weakref.ref(self.simulation), {name: self.simulation.tables[name] for name in GROWING}
+        self.world_seeds = []
+        del self._driver, self._paymaster
+        return {} if old() else grown
 
     def _seeds(self, seed: Any) -> list[int | None]:
         if seed is None:

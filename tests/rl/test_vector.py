@@ -63,6 +63,15 @@ def test_same_step_autoreset_keeps_the_final_observation():
     assert np.array_equal(first["grid"], later.step(actions)[0]["grid"])
 
 
+def test_records_outlive_their_episode():
+    env = worlds(max_cycles=200)
+    digests_after(150, env)
+    records = env.records(1)
+    built = [artifact.id for artifact in env.records(1).artifacts()]
+    env.reset()
+    assert [artifact.id for artifact in records.artifacts()] == built != []
+
+
 def test_gymnasiums_wrappers_and_spaces_fit():
     env = RecordEpisodeStatistics(worlds(max_cycles=4))
     seen, _ = env.reset(seed=[7, 8, 9])

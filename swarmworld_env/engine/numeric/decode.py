@@ -13,6 +13,7 @@ from swarmworld_env.engine.numeric.gating import budget, carry_on, clock
 from swarmworld_env.engine.numeric.heads import AMOUNTS, EXAMPLES, GROUND, SILENT, STRIDE, Choice, Example
 from swarmworld_env.engine.numeric.places import is_known, landmark_of
 from swarmworld_env.engine.numeric.rows import Board, Focus, Forms
+from swarmworld_env.engine.prefetch import AHEAD, prefetch
 from swarmworld_env.engine.programs import fingerprint_of
 from swarmworld_env.engine.schedule import action_id
 from swarmworld_env.engine.schema import Array, Table
@@ -23,7 +24,10 @@ _BEYOND_COMMAND = sum(
     1 << verb
     for verb in (Verb.FORMULATE, Verb.COMBINE_DESIGN, Verb.BUILD, Verb.INSTALL_PROGRAM, Verb.FORK_PROGRAM)
 )
-_NOTED = sum(1 << verb for verb in (Verb.INSPECT, Verb.MESSAGE, Verb.PUBLISH, Verb.INSTALL_PROGRAM, Verb.FORK_PROGRAM))
+_SURVEYING = sum(1 << verb for verb in (Verb.MOVE, Verb.MOVE_TO, Verb.INSPECT, Verb.HARVEST))
+_NOTED = sum(
+    1 << verb for verb in (Verb.INSPECT, Verb.MESSAGE, Verb.PUBLISH, Verb.INSTALL_PROGRAM, Verb.FORK_PROGRAM)
+)
 
 
 @kernel
@@ -42,6 +46,10 @@ def decode(world: World, board: Board, focuses: Table[Focus], choices: Table[Cho
     """Queue the action of each agent that is due."""
     for row in range(len(world.agents)):
         agent, choice, focus = world.agents[row], choices[row], focuses[row]
+        later = min(row + AHEAD, len(world.agents) - 1)
+        prefetch(world.agents[later])
+        prefetch(focuses[later])
+        prefetch(world.queue[later * int(world.rules.plan_limit)].command)
         if choice.verb == SILENT:
             continue
         if not focus.due:
@@ -59,16 +67,19 @@ def decode(world: World, board: Board, focuses: Table[Focus], choices: Table[Cho
         action.command, action.cited[0] = forms.action.command, NONE
         _write(world, agent, board, focus, choice, action)
         agent.incoming = 1
-        _expect_facts(world, agent, action)
+        _prepare(world, agent, action)
 
 
 @rule
-def _expect_facts(world: World, agent: Agent, action: Action) -> None:
+def _prepare(world: World, agent: Agent, action: Action) -> None:
     """Fetch what the action will look up while the other agents' actions are decoded."""
     command, period = action.command, clock(agent, world.rules, int(world.header.tick))[0]
     if _NOTED >> int(command.verb) & 1:
         serial = (period + 1) * int(world.rules.plan_limit) - budget(agent, world.rules, period)
         expect(world, Fact.NOTE_ID, NOBODY, action_id(agent.index, serial))
+    if _SURVEYING >> int(command.verb) & 1:
+        for quarter in range(world.nearby.shape[1]):
+            prefetch(world.sectors[world.nearby[agent.row, quarter]])
     if action.cited[0] > 0:
         expect(world, Fact.NOTE_ID, NOBODY, action.cited[0])
     if command.instructions:
@@ -99,7 +110,10 @@ def _write(world: World, agent: Agent, board: Board, focus: Focus, choice: Choic
         # Reading a publication does not make its evidence one's own to cite.
         evidence = NONE if choice.example - 1 == Example.PUBLICATION else _example(focus, choice)
         evidence = evidence or agent.last_evidence or focus.examples[Example.LESSON.value]
-        command.citations, action.cited[0] = 1, LAST if evidence == agent.last_evidence else world.notes[evidence].id
+        command.citations, action.cited[0] = (
+            1,
+            LAST if evidence == agent.last_evidence else world.notes[evidence].id,
+        )
         command.to = _partner(world, agent, focus, choice) if verb == Verb.TEACH else NOBODY
     elif verb == Verb.DEPOSIT or verb == Verb.TRADE or verb == Verb.METABOLIZE:
         _portion(world, agent.inventory, choice, command)

@@ -36,7 +36,9 @@ def mask_verbs(world: World, agent: Agent, board: Board, focus: Focus, nearest: 
 
 
 @rule
-def mask_arguments(world: World, agent: Agent, focus: Focus, canvas: Array, seen: Features, mask: Mask) -> None:
+def mask_arguments(
+    world: World, agent: Agent, focus: Focus, canvas: Array, seen: Features, mask: Mask
+) -> None:
     for direction in range(1, _DIRECTIONS):
         x, y = int(agent.x) + STEP_X[direction], int(agent.y) + STEP_Y[direction]
         mask.direction[direction] = is_open(world, canvas, x, y)

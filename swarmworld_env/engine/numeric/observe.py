@@ -36,7 +36,9 @@ NEAR = np.float32(8)
 """The walk at which a place's nearness is one half."""
 
 _IN_TOUCH = (2 * TOUCH + 1) ** 2
-_BATCH_VERBS = sum(1 << verb for verb in (Verb.FORMULATE, Verb.COMBINE_DESIGN, Verb.PROCESS, Verb.TEST, Verb.BUILD))
+_BATCH_VERBS = sum(
+    1 << verb for verb in (Verb.FORMULATE, Verb.COMBINE_DESIGN, Verb.PROCESS, Verb.TEST, Verb.BUILD)
+)
 
 
 @rule
@@ -139,7 +141,7 @@ def _next_with(world: World, agent: Agent, canvas: Array, bits: int, first: int,
 
 @rule
 def see_artifacts(world: World, agent: Agent, focus: Focus, canvas: Array, seen: Features) -> None:
-    """The nearest in touch. Where others' artifacts are hidden the canvas has none, so every cell is tried."""
+    """The nearest in touch. Where others are hidden the canvas has no artifacts, so each cell is tried."""
     slot, place, width, height = 0, 0, int(world.rules.width), int(world.rules.height)
     focus.artifacts[:] = NONE
     while slot < SLOTS:

@@ -2,6 +2,8 @@
 
 import numpy as np
 
+from swarmworld_env.engine.constants import MAX_BATCHES
+from swarmworld_env.engine.geography import underfoot
 from swarmworld_env.engine.jit import kernel, rule
 from swarmworld_env.engine.numeric import observe
 from swarmworld_env.engine.numeric.canvas import TOP, cut, paint, paint_ground
@@ -10,7 +12,9 @@ from swarmworld_env.engine.numeric.examples import catch_up
 from swarmworld_env.engine.numeric.heads import Mask
 from swarmworld_env.engine.numeric.masks import mask_arguments, mask_verbs
 from swarmworld_env.engine.numeric.rows import Board, Features, Focus, Forms
+from swarmworld_env.engine.prefetch import AHEAD, prefetch
 from swarmworld_env.engine.schema import Array, Table
+from swarmworld_env.engine.state import Agent
 from swarmworld_env.engine.tick import advance
 from swarmworld_env.engine.world import World, Worlds, world_at
 
@@ -57,6 +61,14 @@ def step(
 
 
 @rule
+def _prepare(world: World, agent: Agent) -> None:
+    prefetch(underfoot(world, agent))
+    prefetch(world.links[agent.inbox])
+    for slot in range(MAX_BATCHES):
+        prefetch(world.batches[agent.batches[slot]])
+
+
+@rule
 def _observe(
     world: World,
     board: Board,
@@ -67,6 +79,7 @@ def _observe(
     masks: Table[Mask],
 ) -> None:
     for row in range(len(world.agents)):
+        _prepare(world, world.agents[min(row + AHEAD, len(world.agents) - 1)])
         features[row] = forms.features
         agent, focus, seen = world.agents[row], focuses[row], features[row]
         observe.see_self(world, agent, focus, forms.horizon, seen)
