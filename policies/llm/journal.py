@@ -4,8 +4,9 @@ import json
 import sqlite3
 import threading
 from collections.abc import Iterator
+from itertools import chain
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from swarmworld_env.errors import Halted, InputError
 from swarmworld_env.policies.llm.answers import Answer, Usage
@@ -27,11 +28,16 @@ class Journal:
 
     def __init__(self, path: Path | None) -> None:
         self._path, self._lock = path, threading.Lock()
+        # In memory too, so that asking a new question never waits for a write to reach the disk.
+        self._requests: dict[tuple[object, ...], list[str]] = {}
+        self._unwritten: list[tuple[Any, ...]] = []
         if path:
             path.parent.mkdir(parents=True, exist_ok=True)
         try:
             self._db = sqlite3.connect(path or ":memory:", 0, isolation_level=None, check_same_thread=False)
             self._prepare()
+            for key in self._db.execute("SELECT cell, trial, agent, tick, request FROM answers"):
+                self._index(Key(*key))
         except sqlite3.Error as error:
             if error.sqlite_errorcode == sqlite3.SQLITE_BUSY:
                 raise InputError(f"{path} is in use by another run; let that one end, or close it") from None
@@ -53,24 +59,33 @@ class Journal:
         )
 
     def get(self, key: Key) -> Answer | None:
+        if key.request not in self._requests.get(key[:-1], ()):
+            return None
         query = "SELECT answer FROM answers WHERE (cell, trial, agent, tick, request) = (?, ?, ?, ?, ?)"
         with self._lock:
             row = self._db.execute(query, key).fetchone()
-        return _answer(row[0]) if row else None
+        return _answer(row[0])
 
     def has_another(self, key: Key) -> bool:
         """Whether this decision was answered under a different request."""
-        query = "SELECT 1 FROM answers WHERE (cell, trial, agent, tick) = (?, ?, ?, ?) AND request != ?"
-        with self._lock:
-            return self._db.execute(query, key).fetchone() is not None
+        return any(request != key.request for request in self._requests.get(key[:-1], ()))
 
     def put(self, key: Key, answer: Answer) -> None:
-        stored = json.dumps(answer._asdict() | {"usage": answer.usage._asdict()})
-        try:
-            with self._lock:
-                self._db.execute("INSERT INTO answers VALUES (?, ?, ?, ?, ?, ?)", (*key, stored))
-        except sqlite3.Error as error:
-            raise Halted(f"{self._path} cannot be written: {error}") from None
+        """Returns once it is on disk. Answers that arrive during a write share the next one."""
+        self._unwritten.append((*key, json.dumps(answer._asdict() | {"usage": answer.usage._asdict()})))
+        with self._lock:
+            if rows := self._unwritten[:]:
+                insert = "INSERT OR REPLACE INTO answers VALUES " + ",".join(["(?,?,?,?,?,?)"] * len(rows))
+                try:
+                    self._db.execute(insert, list(chain.from_iterable(rows)))
+                except sqlite3.Error as error:
+                    raise Halted(f"{self._path} cannot be written: {error}; make room for it") from None
+                del self._unwritten[: len(rows)]
+                for row in rows:
+                    self._index(Key(*row[:-1]))
+
+    def _index(self, key: Key) -> None:
+        self._requests.setdefault(key[:-1], []).append(key.request)
 
     def spending(self) -> Iterator[tuple[Key, Usage]]:
         for *key, stored in self._db.execute("SELECT * FROM answers"):

@@ -1,6 +1,7 @@
 """Opt-in: SWARMWORLD_TEST_BASE_URL=http://127.0.0.1:8080/v1 pytest -m real_model
 
-SWARMWORLD_TEST_MODEL names the model, where the server cares. It tests the plumbing, not the play.
+SWARMWORLD_TEST_MODEL names the model, and SWARMWORLD_TEST_OPTIONS holds any further options as JSON.
+It tests the plumbing, not the play.
 """
 
 import json
@@ -32,6 +33,7 @@ def test_a_real_server_keeps_to_the_schema_and_its_episode_replays_from_the_jour
         "max_output_tokens": 1000,
         "timeout": 900,
         "patience": 30,
+        **json.loads(os.environ.get("SWARMWORLD_TEST_OPTIONS", "{}")),
     }
     summary = run_episode(config, 1, PolicySpec("llm", options), tmp_path / "run")
     assert summary["usage"]["calls"] == 2
