@@ -3,7 +3,7 @@ BIN := $(VENV)/bin
 
 .PHONY: demo test lint bench
 
-demo: $(VENV)/.base
+demo: $(VENV)/.analysis
 	$(BIN)/swarmworld demo
 
 test: $(VENV)/.dev
@@ -20,10 +20,6 @@ bench: $(VENV)/.bench
 
 $(BIN)/python:
 	python3 -m venv $(VENV)
-
-$(VENV)/.base: pyproject.toml | $(BIN)/python
-	$(BIN)/pip install --quiet --editable .
-	touch $@
 
 # One stamp for each extra, such as .venv/.dev
 $(VENV)/.%: pyproject.toml | $(BIN)/python

@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from swarmworld_env.cli import demo, evaluate, export, replay, repo, run, scenario, study, verify, view
+from swarmworld_env.cli import demo, evaluate, export, replay, repo, report, run, scenario, study, verify, view
 from swarmworld_env.errors import Halted, InputError
 
 app = typer.Typer(
@@ -19,6 +19,7 @@ app.command(cls=study.StudyCommand)(study.study)
 app.command()(evaluate.evaluate)
 app.command()(verify.verify)
 app.command()(replay.replay)
+app.command()(report.report)
 app.command()(view.view)
 app.command()(export.export)
 app.add_typer(scenario.app, name="scenario")
