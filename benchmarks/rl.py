@@ -21,7 +21,7 @@ WORLDS = 16
 SEED = 100
 WARM_UP = 500
 TICKS = 800
-STOCKED = 215
+STOCKED = 235
 LEAST_ARTIFACTS = 200
 OPTIONS = {"n_agents": PEER_AGENTS, "macroturn": 1, "plan_limit": 1, "max_cycles": WARM_UP + TICKS}
 
