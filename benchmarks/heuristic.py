@@ -101,7 +101,7 @@ def treatments(scenario: str, seeds: range) -> None:
             summary = run_episode(sw.Config(scenario=scenario, condition=condition), seed, policy)
             table[f"{policy}, {condition}"].append(summary["endpoints"])
             if "pooled" in summary:
-                table[f"{policy}, pooled control"].append(summary["pooled"]["endpoints"])
+                table[f"{policy}, pooled control"].append(summary["pooled"])
     endpoints = list(table["random, full"][0])
     row("Policy and condition", *endpoints)
     for label, runs in table.items():
@@ -120,7 +120,7 @@ def main(arguments: list[str] | None = None) -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--part", action="append", choices=list(PARTS), help="repeatable; all by default")
     parser.add_argument("--scenario", action="append", help="repeatable; biofoundry by default")
-    parser.add_argument("--seeds", type=int, default=8, help=f"how many world seeds, from {FIRST_SEED}")
+    parser.add_argument("--seeds", type=int, default=4, help=f"how many world seeds, from {FIRST_SEED}")
     options = parser.parse_args(arguments or [])
     for scenario in options.scenario or ["biofoundry"]:
         for part in options.part or PARTS:
