@@ -68,7 +68,7 @@ def form(schema: Schema) -> str:
         case "integer" | "number" as kind:
             low, high = schema.get("minimum", schema.get("exclusiveMinimum")), schema.get("maximum")
             span = "..".join("" if bound is None else f"{bound:g}" for bound in (low, high))
-            return kind if span == ".." else f"{kind} {span}"
+            return kind if span == ".." else f"{kind} {'>' * ('exclusiveMinimum' in schema)}{span}"
         case kind:
             return str(kind)
 

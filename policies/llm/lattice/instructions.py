@@ -4,10 +4,13 @@ from collections.abc import Iterable
 from importlib.resources import files
 from string import Template
 
+import numpy as np
+
 from swarmworld_env.actions import ACTIONS
 from swarmworld_env.briefing import Briefing, Place
 from swarmworld_env.documents import hint, parse_yaml
 from swarmworld_env.engine.constants import MAX_INSTRUCTIONS, REGISTER_BOUND, REGISTERS
+from swarmworld_env.engine.traits import full_mass
 from swarmworld_env.errors import InputError
 from swarmworld_env.policies.llm.lattice.wire import REPLY, wire_schema
 from swarmworld_env.policies.llm.lattice.wording import Wording
@@ -15,6 +18,7 @@ from swarmworld_env.policies.llm.schemas import manual
 from swarmworld_env.records.programs import FORMS
 
 _DATA = files(__package__)
+_EXAMPLE_SHAPES = (4, 1), (8, 2), (16, 4)  # layers and area
 
 
 def default_template() -> str:
@@ -59,15 +63,28 @@ def _rules(briefing: Briefing) -> dict[str, object]:
         "objective": briefing.objective,
         "milestones": _bullets(briefing.milestones),
         "artifact": f"artifact ({briefing.artifact_name})",
-        "services": ", ".join(one.name for one in briefing.services),
+        "services": _bullets(
+            f"{one.name} {_glossary(briefing)['services'][one.id]}" for one in briefing.services
+        ),
+        "masses": "; ".join(
+            f"{layers} layers of area {area} call for {full_mass(np.array([layers, area, *[0.5] * 6])):.1f}"
+            for layers, area in _EXAMPLE_SHAPES
+        ),
         "catalogue": "\n".join(catalogue),
     }
 
 
-def _controllers(briefing: Briefing) -> dict[str, object]:
-    glossary = parse_yaml((_DATA / "glossary.yaml").read_bytes(), "glossary.yaml")
+def _glossary(briefing: Briefing) -> dict[str, dict[str, str]]:
     labels = Wording(briefing).labels
-    meanings = labels | glossary["sensors"]
+    return {
+        topic: {name: Template(text).substitute(labels) for name, text in entries.items()}
+        for topic, entries in parse_yaml((_DATA / "glossary.yaml").read_bytes(), "glossary.yaml").items()
+    }
+
+
+def _controllers(briefing: Briefing) -> dict[str, object]:
+    glossary = _glossary(briefing)
+    meanings = Wording(briefing).labels | glossary["sensors"]
     return {
         "max_instructions": MAX_INSTRUCTIONS,
         "last_register": REGISTERS - 1,
@@ -75,10 +92,7 @@ def _controllers(briefing: Briefing) -> dict[str, object]:
         "instructions": "; ".join(f"{operation} {operands}" for operation, operands in FORMS.items()),
         "sensors": "Sensors, of the site, the artifact and its material: "
         + ", ".join(_named(sensor, meanings.get(sensor, sensor)) for sensor in briefing.sensors),
-        "actuators": _bullets(
-            f"{name}: {Template(glossary['actuators'][name]).substitute(labels)}"
-            for name in briefing.actuators
-        ),
+        "actuators": _bullets(f"{name}: {glossary['actuators'][name]}" for name in briefing.actuators),
     }
 
 

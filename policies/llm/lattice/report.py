@@ -6,16 +6,17 @@ from typing import Any
 from swarmworld_env.briefing import Briefing
 from swarmworld_env.policies.llm.lattice import surroundings, wording
 from swarmworld_env.policies.llm.lattice.retrieval import Record, Retrieval
-from swarmworld_env.records.entries import Evidence
+from swarmworld_env.records.entries import Evidence, Services
 from swarmworld_env.view import View
 
 _HEADINGS = {
     "you": "# You",
     "notes": "# Your research state, as you left it",
     "plan": "# How your last plan went (t is the tick)",
+    "results": "# What it showed",
     "sight": "# In sight",
     "artifact": "# Artifacts in sight",
-    "map": "# Your map, nearest first (a resource with its mass and when you saw it)",
+    "map": "# Your map: the nearest few of each thing seen (a resource with its mass and the tick)",
     "memory": "# Earlier in your memory",
     "message": "# Messages",
     "lesson": "# Taught to you",
@@ -40,9 +41,11 @@ class Reporter:
         page.add_each("notes", surroundings.notes(view))
         page.add_each("plan", surroundings.last_plan(view))
         page.add_each("sight", surroundings.sight(view))
+        if view.artifacts:
+            best = Services._make(map(max, zip(*(seen.services for seen in view.artifacts), strict=True)))
+            page.add("sight", f"The best of each service among them: {self._wording.services(best)}")
         page.add_each("map", surroundings.memory_map(view))
-        for attempt in view.outcomes:
-            page.add_each("details", self._details([attempt.evidence]))
+        page.add_each("results", self._details(attempt.evidence for attempt in view.outcomes))
         for record in self._retrieval(view, records):
             page.add(record.kind, record.text, record.details, record.tick)
         return page.text(records)
@@ -54,7 +57,8 @@ class Reporter:
             )
         latest = {attempt.id for attempt in view.outcomes}
         for past in view.memory:
-            if past.id not in latest and not (past.ok and past.verb in _ROUTINE):
+            recent = view.tick - past.tick <= 2 * view.briefing.macroturn
+            if past.id not in latest and (past.verb not in _ROUTINE if past.ok else recent):
                 found = [past.evidence]
                 name = past.evidence.id if past.evidence else past.id
                 yield Record(
@@ -100,7 +104,8 @@ class _Page:
         self._sections: dict[str, dict[str, int]] = {name: {} for name in _HEADINGS}  # line: tick
 
     def add(self, section: str, line: str, details: Iterable[str] = (), tick: int = 0) -> None:
-        offered = {section: [line]} | ({"details": list(details)} if details else {})
+        details = [new for new in details if new not in self._sections["results"]]
+        offered = {section: [line]} | ({"details": details} if details else {})
         size = 0
         for name, lines in offered.items():
             size += sum(len(new) + 1 for new in set(lines) if new not in self._sections[name])

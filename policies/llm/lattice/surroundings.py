@@ -19,8 +19,7 @@ _NEAREST = 3  # examples of each thing on the map
 _RICHEST = 4  # cells of each resource in sight
 _NEIGHBOURS = 12
 _UNEXPLORED = 10
-_WINDOW = 3 * SECTOR  # how far from the agent walkability is spelt out
-_RUNS = 24  # the most runs of rows that it may take
+_WINDOW = SECTOR  # how far from the agent unwalkable cells are spelt out
 
 
 def steps(view: View, place: Any) -> int:
@@ -41,7 +40,7 @@ def you(view: View) -> Iterator[str]:
     yield from map(wording.batch, view.batches)
     if view.depot:
         yield f"In the depot here: {wording.masses(view.depot)}."
-    yield f"Possible on this cell right now: {' '.join(view.legal)}."
+    yield f"Could succeed as your very first action: {' '.join(view.legal)}."
 
 
 def notes(view: View) -> Iterator[str]:
@@ -88,11 +87,13 @@ def memory_map(view: View) -> Iterator[str]:
     for kind in ("facility", "resource", "terrain", "artifact"):
         for name, found in _grouped((one for one in known if one.kind == kind), lambda one: one.name):
             amounts = (f" {one.amount} t{one.tick}" * (kind == "resource") for one in found)
-            places = (_at(one) + amount for one, amount in zip(found[:_NEAREST], amounts, strict=False))
-            yield f"{name}: {', '.join(places)}"
+            shown = found[: 1 if kind == "terrain" else _NEAREST]
+            places = (_at(one) + amount for one, amount in zip(shown, amounts, strict=False))
+            yield f"{'Some artifacts' if kind == 'artifact' else name}: {', '.join(places)}"
     if targets := _unexplored(view):
         yield f"Walkable cells in squares you have never seen, nearest first: {' '.join(targets)}"
-    yield f"Walkable x for each y near you: {_walkable(view)}"
+    if blocked := _blocked(view):
+        yield f"Unwalkable cells near you: {blocked}"
 
 
 def _unexplored(view: View) -> list[str]:
@@ -115,23 +116,17 @@ def _unexplored(view: View) -> list[str]:
     return found
 
 
-def _walkable(view: View) -> str:
-    """Such as `y0-3 x5-60`. Equal rows are merged, and those nearest to the agent kept."""
-    west, north = max(0, view.x - 2 * _WINDOW), max(0, view.y - _WINDOW)
-    window = view.walkable[north : view.y + _WINDOW + 1, west : view.x + 2 * _WINDOW + 1]
+def _blocked(view: View) -> str:
+    """Such as `y0-3 x5-9`, with equal rows merged."""
+    west, north = max(0, view.x - _WINDOW), max(0, view.y - _WINDOW)
+    window = ~view.walkable[north : view.y + _WINDOW + 1, west : view.x + _WINDOW + 1]
     edges = np.diff(window, axis=1, prepend=False, append=False)
     runs = []
     for bounds, rows in groupby(range(len(window)), lambda y: (edges[y].nonzero()[0] + west).tolist()):
         ys = [north + y for y in rows]
-        spans = (_span(first, after - 1) for first, after in zip(bounds[::2], bounds[1::2], strict=True))
-        runs.append(
-            (
-                min(abs(y - view.y) for y in ys),
-                ys[0],
-                f"y{_span(ys[0], ys[-1])} x{','.join(spans) or ' none'}",
-            )
-        )
-    return "; ".join(text for _, _, text in sorted(sorted(runs)[:_RUNS], key=lambda run: run[1]))
+        if spans := [_span(first, after - 1) for first, after in zip(bounds[::2], bounds[1::2], strict=True)]:
+            runs.append(f"y{_span(ys[0], ys[-1])} x{','.join(spans)}")
+    return "; ".join(runs)
 
 
 def _span(first: int, last: int) -> str:

@@ -40,6 +40,8 @@ def batch(held: Batch) -> str:
 
 def attempt(made: Attempt) -> str:
     result = ("" if made.reason == "done" else f": {made.reason}") if made.ok else f" FAILED: {made.reason}"
+    if made.ok and made.verb == "message":
+        result += " agent(s)"
     products = dict.fromkeys(filter(None, [made.subject, made.evidence and made.evidence.id]))
     return f"t{made.tick} {made.verb} at ({made.x},{made.y}){result}" + "".join(f" [{id}]" for id in products)
 
@@ -60,6 +62,7 @@ class Wording:
         roles = {role: fields[field] for role, field in FIELD_ROLES.items()}
         self.labels = fields | roles | dict(briefing.properties) | dict(briefing.services)
         """By the engine's name of a field, a property or a service."""
+        self._utility_gate = briefing.utility_gate
 
     def readings(self, values: Iterable[tuple[str, float]], digits: int = 2) -> str:
         return ", ".join(f"{self.labels[name]} {number(value, digits)}" for name, value in values)
@@ -88,7 +91,10 @@ class Wording:
             lying = f", {found.resource} {number(found.mass or 0)}" * bool(found.resource)
             parts.append(f"{found.terrain}{lying}, {self.readings(found.conditions._asdict().items())}")
         if found.properties:
-            grades = f"utility {number(found.utility or 0, 3)}, mass kept {number(found.yield_fraction or 0)}"
+            low = " (too low for an invention)" * ((found.utility or 0) < self._utility_gate)
+            grades = (
+                f"utility {number(found.utility or 0, 3)}{low}, mass kept {number(found.yield_fraction or 0)}"
+            )
             parts.append(f"{grades}, {self.readings(found.properties._asdict().items())}")
         if found.services:
             state = f"health {number(found.health or 0)}, maturity {number(found.maturity or 0)}"
