@@ -14,6 +14,7 @@ from swarmworld_env.render.drawing import SERVICE_COLORS
 from swarmworld_env.render.picture import HEADER, MARGIN
 
 CELL = 10  # pixels, on the default grid
+NEIGHBOURS = (0, 1), (1, 0), (0, -1), (-1, 0)
 
 
 def started(ticks=0, every_tick=lambda env: None, **options):
@@ -62,7 +63,9 @@ def test_a_sound_artifact_has_the_colour_of_its_leading_service():
     env = started(280, render_mode="rgb_array")
     frame = env.render()
     sound = [a for a in env.freeze().artifacts if a.health > 0.9 and max(a.services) > 0.01]
-    clear = [a for a in sound if (a.x, a.y) not in places(env)]
+    inventions = [(a.x, a.y) for a in env.freeze().artifacts if a.invention]  # these overlap their neighbours
+    covered = places(env) | {(x + dx, y + dy) for x, y in inventions for dx, dy in NEIGHBOURS}
+    clear = [a for a in sound if (a.x, a.y) not in covered]
     assert clear
     for artifact in clear:
         assert pixel(frame, artifact.x, artifact.y) == ImageColor.getrgb(
