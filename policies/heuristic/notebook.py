@@ -149,4 +149,4 @@ class Notebook:
 
     def standing(self, services: tuple[float, ...]) -> float:
         """How near an artifact comes to the best known, in the service where it comes nearest."""
-        return max(map(truediv, services, self.bests))
+        return float(max(map(truediv, services, self.bests)))

@@ -1,9 +1,8 @@
 """What a society of heuristic agents achieves."""
 
-from statistics import mean
-
 import pytest
 
+from benchmarks.heuristic import quarters
 from swarmworld_env.evaluation import evaluate_frozen
 from swarmworld_env.policies import RandomPolicy
 from tests.heuristic.playing import CONDITIONS, SCENARIOS, play, society
@@ -42,16 +41,7 @@ def test_each_treatment_puts_different_things_in_the_world():
     assert len(built) == len(CONDITIONS)
 
 
-def test_late_recipes_and_artifacts_are_better_than_early_ones():
-    env = play(max_cycles=2400, n_agents=20)
-    evidence, built = env.records.evidence(), {one.id: one.built for one in env.records.artifacts()}
-
-    def utility(ticks):
-        return mean(one.utility for one in evidence if one.kind == "test" and one.tick in ticks)
-
-    def service(ticks):
-        return mean(max(one.services) for one in evidence if one.services and built[one.artifact] in ticks)
-
-    early, late = range(400), range(1600, 2400)
-    assert utility(late) > 1.2 * utility(early)
-    assert service(late) > 1.2 * service(early)
+def test_late_artifacts_and_recipes_are_better_than_early_ones():
+    performance, utility = quarters("biofoundry", "full", seed=1)
+    assert performance[-1] > 1.2 * performance[0]
+    assert utility[-1] > 1.2 * utility[0]
