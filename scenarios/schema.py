@@ -146,6 +146,12 @@ class FieldList(Record):
             near = [id_ for id_ in ids if id_ not in required and suggest(id_, missing[:1])]
             mend = f'is "{near[0]}" a misspelling?' if near else "add it"
             raise ValueError(f'every scenario needs a field with the id "{missing[0]}"; {mend}')
+        for field in fields:
+            if field.id in required and field.range[0] == field.range[1]:
+                raise ValueError(
+                    f'the range of "{field.id}" has no width, and artifacts read this field as a share of '
+                    "its range; widen the range, and set the level under initial"
+                )
         return fields
 
 

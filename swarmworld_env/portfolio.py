@@ -32,6 +32,7 @@ MAX_UNPACKED = 4 << 30
 
 Amount = Annotated[float, Field(ge=0, le=1e6)]
 Count = Annotated[int, Field(ge=0)]
+Tick = Annotated[int, Field(ge=0, le=MAX_TICKS)]
 _Supplied = Annotated[
     tuple[Annotated[int, Field(ge=0, le=SERVICE_UNIT)], ...], Field(min_length=6, max_length=6)
 ]
@@ -48,7 +49,7 @@ class FrozenArtifact(Model):
     member: Count = 0
     x: Count
     y: Count
-    built: Count = 0
+    built: Tick = 0
     invention: bool = False
     design: Design
     recipe: Recipe
@@ -82,7 +83,7 @@ class _Manifest(Model):
     format_version: int
     engine_revision: int
     seed: Count
-    tick: Annotated[int, Field(ge=0, le=MAX_TICKS)]
+    tick: Tick
     config: dict[str, Any]
     artifacts: tuple[FrozenArtifact, ...]
 

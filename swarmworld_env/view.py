@@ -7,11 +7,13 @@ import numpy as np
 
 from swarmworld_env.actions import Action, ResearchState
 from swarmworld_env.briefing import Briefing
+from swarmworld_env.documents import echo, hint
 from swarmworld_env.engine import sight
 from swarmworld_env.engine.codes import NONE, Feature, NoteKind, Outcome, Verb
 from swarmworld_env.engine.constants import GRAMS, PATCH, SECTOR
 from swarmworld_env.engine.schema import Array, dtype_of
 from swarmworld_env.engine.state import Sector
+from swarmworld_env.errors import InputError
 from swarmworld_env.records import ids
 from swarmworld_env.records.entries import Attempt, Lesson, Message, Publication, Services, Task, plain
 from swarmworld_env.records.reader import VERBS, Reader, fields_of
@@ -19,6 +21,7 @@ from swarmworld_env.view_parts import Artifact, Batch, Cell, Neighbour, Sighting
 
 MEMORY = 64
 _RECALL = 16 * MEMORY  # the most attempts looked through for memories
+_MAPPED = tuple(feature.name.lower() for feature in Feature)
 _GLANCE, _CELL, _ARTIFACT, _SECTOR = map(dtype_of, (sight.Glance, sight.SeenCell, sight.SeenArtifact, Sector))
 
 
@@ -202,6 +205,8 @@ class View:
 
     def sightings(self, kind: str | None = None) -> tuple[Sighting, ...]:
         """The map's entries of one kind: terrain, resource, facility or artifact."""
+        if kind is not None and kind not in _MAPPED:
+            raise InputError(f"unknown kind of sighting {echo(kind)}{hint(kind, _MAPPED)}")
         if self._reader is None:  # a copy, which holds the map whole
             return tuple(sighting for sighting in self.map if kind in (None, sighting.kind))
         labels, sectors = self._reader.features, self._sectors

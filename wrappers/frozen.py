@@ -7,6 +7,7 @@ from typing import Any
 
 from swarmworld_env.assay import ASSAY_SEEDS, ASSAY_TICKS, Evaluation, check_assay, evaluate_frozen
 from swarmworld_env.documents import echo
+from swarmworld_env.environment import SwarmWorld
 from swarmworld_env.errors import InputError
 from swarmworld_env.portfolio import Portfolio
 from swarmworld_env.summary import Summary
@@ -56,13 +57,19 @@ class FrozenEvaluation(Wrapper):
         seeds: Iterable[int] = ASSAY_SEEDS,
         ticks: int = ASSAY_TICKS,
     ) -> None:
+        if not isinstance(getattr(env, "unwrapped", None), SwarmWorld):
+            raise InputError(f"FrozenEvaluation takes a parallel_env(), got {type(env).__name__}")
+        if not isinstance(checkpoints, Iterable):
+            raise InputError(f"checkpoints should be a list of ticks, such as [400], got {echo(checkpoints)}")
         super().__init__(env)
-        self._seeds, self._ticks, self._due = check_assay(seeds, ticks), ticks, frozenset(checkpoints)
-        for tick in self._due:
+        self._seeds, self._ticks = check_assay(seeds, ticks), ticks
+        self._due: set[int] = set()
+        for tick in checkpoints:
             if not isinstance(tick, Integral) or not 1 <= tick <= self.max_cycles:
                 raise InputError(
                     f"a checkpoint should be a tick from 1 to {self.max_cycles}, got {echo(tick)}"
                 )
+            self._due.add(tick)
         self.checkpoints: dict[int, Checkpoint] = {}
 
     @property

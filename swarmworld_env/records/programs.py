@@ -27,6 +27,7 @@ FORMS = dict.fromkeys(OPS, "rD rA rB") | {
 _REGISTERS = {f"r{number}": number for number in range(REGISTERS)}
 _ROLE_OF_FIELD = {field: role for role, field in FIELD_ROLES.items()}
 _MAX_LINE = 100
+_MAX_SENSOR = 80
 
 
 class Instruction(NamedTuple):
@@ -113,11 +114,18 @@ def program_id(program: str | Iterable[str]) -> str:
     return hashlib.sha256("\n".join(map(_canonical, lines)).encode()).hexdigest()
 
 
+def _sensor_name(field: str) -> str:
+    """A further field's id, unless that names a built-in sensor or cannot be written in a line."""
+    if field in _ROLE_OF_FIELD or not (field.lower() in SENSORS or "," in field or len(field) > _MAX_SENSOR):
+        return field
+    return "field_" + field.replace(",", "_")[:_MAX_SENSOR]
+
+
 class Assembler:
     """Translates between lines and the engine's rows, with one scenario's sensors."""
 
     def __init__(self, scenario: Scenario) -> None:
-        self._names = (*SENSORS, *(field.id for field in scenario.fields))
+        self._names = (*SENSORS, *(_sensor_name(field.id) for field in scenario.fields))
         self.sensors = tuple(dict.fromkeys(_ROLE_OF_FIELD.get(name, name) for name in self._names))
 
     def assemble(self, lines: Sequence[str]) -> list[tuple[int, ...]]:

@@ -96,7 +96,9 @@ class _Holdings:
 
     def move(self, source: Hashable, target: Hashable, grams: float) -> None:
         store = self.stores[source]
-        share = min(1.0, grams / store.total()) if store else 0.0
+        if not grams or not store:  # an empty share would still name its harvester as a contributor
+            return
+        share = min(1.0, grams / store.total())
         for agent, held in list(store.items()):
             if target is not None:
                 self.stores[target][agent] += held * share  # type: ignore[assignment]

@@ -257,7 +257,6 @@ class Reader:
         if "{" in reason:
             reason = reason.format(
                 mass=event["amount"] / GRAMS,
-                count=event["amount"],
                 resource=self.scenario.resources.ids[event["resource"]],
                 operation=self._step(event["batch"], event["amount"]) if verb == Verb.PROCESS else "",
             )

@@ -44,6 +44,5 @@ SUCCESSES = {
     Verb.TRADE: "handed over {mass} {resource}",
     Verb.METABOLIZE: "metabolized {mass} {resource}",
     Verb.PROCESS: "ran the batch as far as this cell allows; next step: {operation}",
-    Verb.MESSAGE: "heard by {count}",
     Verb.DISMANTLE: "recovered about {mass}",
 }

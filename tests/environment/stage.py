@@ -34,10 +34,10 @@ def _catalog(slots, **extras):
     return [{"slot": slot.name, "id": slot.name, **extras.get(slot.name, {})} for slot in slots]
 
 
-def scenario(disturbances=()):
+def scenario(disturbances=(), fields=(), walls=()):
     """Flat, wet land. Every material has each property at 0.6, and keeps 90% of its mass.
 
-    Utility is half the summed intensity, against a gate of 0.3.
+    Utility is half the summed intensity, against a gate of 0.3. `fields` add to the five or replace them.
     """
     full = {"capacity": 20, "capacity_variation": 0, "initial_fill": [1, 1]}
     levels = {
@@ -47,6 +47,7 @@ def scenario(disturbances=()):
         "ground_stability": 0.3,
         "toxic_gas": 0.3,
     }
+    usual = [{"id": name, "diffusion": 0.1, "initial": {"constant": level}} for name, level in levels.items()]
     properties = "stiffness toughness permeability adhesion healing responsiveness degradation quality"
     documents = {
         "terrains": {"terrains": _catalog(Terrain, DEEP_WATER={"walkable": False})},
@@ -69,14 +70,11 @@ def scenario(disturbances=()):
         },
         "geometry": {
             "base_terrain": "MEADOW",
-            "features": [{"terrain": "DEEP_WATER", "shape": _box(WALL_X, 0, WALL_X, 16)}],
+            "features": [
+                {"terrain": "DEEP_WATER", "shape": _box(*box)} for box in walls or [(WALL_X, 0, WALL_X, 16)]
+            ],
         },
-        "fields": {
-            "fields": [
-                {"id": name, "diffusion": 0.1, "initial": {"constant": level}}
-                for name, level in levels.items()
-            ]
-        },
+        "fields": {"fields": list({field["id"]: field for field in (*usual, *fields)}.values())},
         "disturbances": {"disturbances": list(disturbances)},
         "materials": {
             "composition": list("abcdef"),

@@ -80,7 +80,9 @@ JUNK = st.recursive(
     lambda inner: st.lists(inner, max_size=3) | st.dictionaries(KEYS, inner, max_size=3),
     max_leaves=6,
 )
-WORDS = st.sampled_from("sense const add actuate heal solar r0 r15 r16 -1e9 0.5 nan , é".split())
+WORDS = st.sampled_from(
+    ["sense", "const", "add", "actuate", "heal", "solar", "r0", "r15", "r16", "-1e9", "0.5", "nan", ",", "é"]
+)
 
 
 @settings(max_examples=200, derandomize=True, database=None, deadline=None)

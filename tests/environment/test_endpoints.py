@@ -118,6 +118,7 @@ def test_a_portfolio_is_immutable_and_survives_saving(condition, tmp_path):
         (b'"x":9', b'"x":900', "off the grid"),
         (b'"format_version":1', b'"format_version":2', "upgrade"),
         (b'"maturity":', b'"maturity":9', "maturity"),
+        (b'"built":', b'"built":99999999999', "built"),
         (b"{", b"", "damaged"),
     ],
 )
@@ -135,3 +136,14 @@ def test_a_damaged_portfolio_is_refused_by_name(old, new, message, tmp_path):
 def test_bad_weather_seeds_are_refused(seeds):
     with pytest.raises(sw.InputError, match="seed"):
         evaluate_frozen(Stage().env.freeze(), seeds)
+
+
+@pytest.mark.parametrize("checkpoints", [400, None, [[400]], [0], [801], "400"], ids=repr)
+def test_bad_checkpoints_are_refused(checkpoints):
+    with pytest.raises(sw.InputError, match="checkpoint"):
+        FrozenEvaluation(sw.parallel_env(), checkpoints)
+
+
+def test_frozen_evaluation_refuses_what_is_no_society():
+    with pytest.raises(sw.InputError, match="takes a parallel_env"):
+        FrozenEvaluation(sw.parallel_env)

@@ -141,3 +141,13 @@ def test_pooled_inventions_are_judged_jointly():
     assert inventions(stage) == 1
     assert sum(artifact.invented is not None for artifact in stage.env.records.artifacts()) == 2
     assert stage.env.summary().pooled.validated_inventions == 1
+
+
+def test_dismantling_with_no_room_credits_no_one():
+    stage = Stage(inventory=2)
+    name = stage.build(cell=KELP)
+    stage.do(go(KELP), act("harvest", amount=2), act("dismantle", artifact=name), agent=1)
+    stage.do(
+        act("formulate", recipe=RECIPE), go(WASHER), act("process"), act("build", design=DESIGN), agent=1
+    )
+    assert stage.env.records.artifacts()[1].contributors == {"agent_1"}

@@ -85,3 +85,13 @@ def test_a_view_holds_nothing_out_of_sight_and_no_untested_property():
     assert "properties" not in json.dumps(stage.view(2).to_dict()["batches"])
     stage.do(act("move", direction="east"), agent=1)
     assert stage.artifact(name, agent=1).builder == "agent_0"
+
+
+def test_a_broadcast_does_not_reveal_who_is_out_of_sight():
+    def told(hearer):
+        stage = Stage(n_agents=2)
+        stage.do(go((2, 10)))
+        stage.do(go(hearer), agent=1)
+        return stage.do(act("message", text="anyone?")).reason, len(stage.view(1).inbox)
+
+    assert (told((7, 10)), told((8, 10))) == (("done", 1), ("done", 0))
