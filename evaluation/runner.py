@@ -121,4 +121,5 @@ def _play_traced(
 def _summarize(env: FrozenEvaluation, experiment: dict[str, Any], digest: str) -> dict[str, Any]:
     scored = [{"tick": tick, **checkpoint.scores()} for tick, checkpoint in env.checkpoints.items()]
     final = {key: value for key, value in scored[-1].items() if key != "tick"}
-    return as_json({**experiment, "state_digest": digest, **final, "checkpoints": scored})  # type: ignore[no-any-return]
+    named = {"protocol": env.config.protocol, "state_digest": digest}
+    return as_json({**experiment, **named, **final, "checkpoints": scored})  # type: ignore[no-any-return]

@@ -135,7 +135,10 @@ def compare(model, seeds):
         print(name, {endpoint: round(float(np.mean(values)), 4) for endpoint, values in scores[name].items()})
     for endpoint in ENDPOINTS:
         gains = np.subtract(scores["ppo"][endpoint], scores["random"][endpoint])
-        print(f"ppo − random, {endpoint}:", paired_effect(gains.tolist()))
+        gain = paired_effect(gains.tolist())
+        print(
+            f"ppo − random, {endpoint}: {gain.difference:.4f} (95% interval {gain.low:.4f} to {gain.high:.4f})"
+        )
     return scores
 
 
@@ -146,6 +149,11 @@ def main():
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--test-seeds", type=int, default=8, help="how many worlds, from seed 3201")
     options = parser.parse_args()
+    if options.rounds < 1 or options.test_seeds < 2:
+        parser.error("it takes at least 1 round and 2 test seeds")
+    if (options.out / "policy.pt2").exists():
+        parser.error(f"{options.out} holds a trained policy; choose another --out")
+    paired_effect([0.0, 1.0])  # so that a missing extra shows before training, not after
     torch.set_num_threads(1)
     options.out.mkdir(parents=True, exist_ok=True)
     program, curve = train(options.rounds, options.seed)

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
+from swarmworld_env.config import Config
 from swarmworld_env.evaluation.run_folder import differences
 from swarmworld_env.evaluation.stored import StoredRun
 from swarmworld_env.evaluation.study.design import Cell, Study
@@ -16,7 +17,7 @@ _WITHIN_A_SEED = ("worlds", "spawns", "phases", "decisions")
 CHECKS = ("labels", *_ACROSS_THE_STUDY, *_WITHIN_A_SEED)
 
 Facts = dict[str, Any]
-"""By check, the value that compared cells should share."""
+"""By check, the value that compared cells should share; and the number of `failed_decisions`."""
 
 
 @dataclass(frozen=True)
@@ -69,11 +70,15 @@ def facts_of(study: Study, cell: Cell, run: StoredRun, summary: Mapping[str, Any
     config, scored = dict(manifest["config"]), checkpoints(summary)
     found = Cell(config.pop("condition"), config.pop("n_agents"), manifest["seed"], manifest["trial"])
     expected = vars(cell) | {"condition": study.config(cell.condition, cell.population).stored()["condition"]}
+    # Plans and arrays can be compared where they are gated alike.
+    gating = Config.of(**{name: config[name] for name in ("interface", "macroturn", "plan_limit")})
+    del config["interface"], config["flatten"]
     assay = summary["held_out"]
     return {
         "labels": list(differences(expected, vars(found))),
         "protocol": {
             **config,
+            "gating": gating.protocol,
             "scenario": manifest["scenario"]["hash"],
             "engine_revision": manifest["engine_revision"],
             "checkpoints": list(scored),
@@ -84,6 +89,7 @@ def facts_of(study: Study, cell: Cell, run: StoredRun, summary: Mapping[str, Any
         "spawns": {"hash": hash_of([agents["x"], agents["y"]])[:16]},
         "phases": {"hash": hash_of(agents["phase"])[:16]},
         "decisions": {f"by tick {tick}": scores["counts"]["decisions"] for tick, scores in scored.items()},
+        "failed_decisions": summary["counts"]["failed_decisions"],
     }
 
 

@@ -10,7 +10,7 @@ from gymnasium.utils.env_checker import check_env
 from pettingzoo.test import api_test, parallel_api_test, parallel_seed_test
 
 import swarmworld_env as sw
-from swarmworld_env.evaluation import Study, replay, run_episode
+from swarmworld_env.evaluation import Study, replay, run_episode, run_study
 from swarmworld_env.numeric import layout
 from swarmworld_env.policies import HeuristicPolicy, ModelPolicy, RandomPolicy
 from swarmworld_env.policies.trained import indifferent
@@ -93,7 +93,34 @@ def test_a_numeric_run_is_traced_and_replays(tmp_path):
     config = sw.Config.of(interface="numeric", **SMALL | {"macroturn": 5, "plan_limit": 3}, max_cycles=60)
     summary = run_episode(config, 1, "random", tmp_path)
     assert summary["counts"]["decisions"] > 100
+    assert summary["protocol"] == "3 actions per 5 ticks, one at a time"
     assert replay(tmp_path).state_digest == summary["state_digest"]
+
+
+def test_studies_of_the_two_interfaces_are_contrasted_only_where_gated_alike(tmp_path):
+    def contrast(plan_limit):
+        arrays, plans = (
+            run_study(
+                out=tmp_path / f"{interface}-{plan_limit}",
+                policy="random",
+                options={
+                    "interface": interface,
+                    "macroturn": 2,
+                    "plan_limit": plan_limit,
+                    "width": 24,
+                    "height": 20,
+                },
+                **{"conditions": ["full"], "populations": [2], "seeds": [1], "ticks": 4},
+                jobs=1,
+                statistics=False,
+            )
+            for interface in ("numeric", "semantic")
+        )
+        return arrays.contrast("mean_resilience", "full", "full", against=plans)
+
+    assert contrast(plan_limit=1).seeds == 1
+    with pytest.raises(sw.InputError, match="one at a time"):
+        contrast(plan_limit=2)
 
 
 def test_a_policy_for_the_other_interface_is_refused(tmp_path):
