@@ -136,9 +136,7 @@ def compare(model, seeds):
     for endpoint in ENDPOINTS:
         gains = np.subtract(scores["ppo"][endpoint], scores["random"][endpoint])
         gain = paired_effect(gains.tolist())
-        print(
-            f"ppo − random, {endpoint}: {gain.difference:.4f} (95% interval {gain.low:.4f} to {gain.high:.4f})"
-        )
+        print(f"ppo − random, {endpoint}: {gain.difference:.4f} (95%: {gain.low:.4f} to {gain.high:.4f})")
     return scores
 
 
