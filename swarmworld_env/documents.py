@@ -75,6 +75,10 @@ def parse_yaml(data: bytes, source: str, verbatim: Collection[str] = ()) -> dict
         if mark and "cannot start any token" in cause:
             found = text[mark.index : mark.index + 1]
             cause = "indent with spaces, not tabs" if found == "\t" else f"{echo(found)} cannot start a value"
+        # The parser stumbles only later, over a line that looks right.
+        if pasted := re.search(r"^[ -]*(?:[\w-]+:)?\xa0", text[: mark.index if mark else 0], re.MULTILINE):
+            line = text.count("\n", 0, pasted.end()) + 1
+            cause += f"; line {line} has a no-break space, so retype its spaces"
         raise InputError(f"{source}: {place}{cause}") from None
     except (yaml.YAMLError, ValueError) as error:
         raise InputError(f"{source}: not valid YAML: {str(error).splitlines()[0]}") from None

@@ -32,3 +32,5 @@ def main() -> None:
     except (InputError, Halted, OSError) as error:
         print(f"error: {error}", file=sys.stderr)
         sys.exit(1)
+    except MemoryError:
+        sys.exit("error: out of memory; use fewer agents, ticks or jobs, or a smaller grid")

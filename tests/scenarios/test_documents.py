@@ -51,6 +51,8 @@ def test_a_merged_key_may_be_overridden():
             (b"a: 1\nb: Zo\xeb", "line 2: not UTF-8"),
             (b"a: [1", "line 2"),
             ("é:\r\n\tb: 1".encode(), "line 2, column 1: indent with spaces"),
+            ("a: 1\nb:\xa0x\nc: 2".encode(), "line 2 has a no-break space"),
+            ("b:\xa0x\nc: 2".encode(), "line 1 has a no-break space"),
             (b"a: \x00", "not valid YAML"),
             (b"- 1", "key: value"),
             (b"", "holds nothing"),

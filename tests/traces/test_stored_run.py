@@ -53,7 +53,7 @@ verify_run(run.path), run.portfolio(), run.scenario, [run.columns(name) for name
 run.table("events")
 """
     result = subprocess.run([sys.executable, "-c", script, STORED, tmp_path], capture_output=True, text=True)
-    assert result.stderr.endswith('pip install "swarmworld-env[analysis]"\n')
+    assert "pandas, from the extra analysis; install it with: pip install" in result.stderr
 
 
 def test_a_packed_column_cannot_claim_more_memory_than_the_limit(tmp_path):
