@@ -31,6 +31,7 @@ MIN_BUILT = 250
 TEST_SAMPLE = 50
 REPAIR_MASS = 200
 SALVAGE = 0.5
+MAX_STOCKED = 2_000_000_000  # of one resource in one depot, which counts in 32 bits
 
 REGISTERS = 16
 REGISTER_BOUND = 4.0

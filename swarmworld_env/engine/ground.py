@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+import numpy as np
+
 from swarmworld_env.engine import coefficients as k
 from swarmworld_env.engine.codes import Flow, Sensor
 from swarmworld_env.engine.jit import rule
@@ -48,7 +50,8 @@ def shift(world: World, role: Sensor, site: int, amount: float) -> None:
     if amount == 0:
         return
     field = world.rules.roles[role.value]
-    limits, before = world.field_rules[field], float(world.fields[field, site])
+    # Compiled, `float` would leave a float32 as it is, and the ledger would differ from the interpreter's.
+    limits, before = world.field_rules[field], np.float64(world.fields[field, site])
     world.fields[field, site] = before + amount * (limits.high - limits.low)
     flow = Flow.RELEASE if amount > 0 else Flow.ACTUATION
-    world.header.ledger[limits.account, flow.value] += float(world.fields[field, site]) - before
+    world.header.ledger[limits.account, flow.value] += np.float64(world.fields[field, site]) - before

@@ -56,7 +56,7 @@ def legal_given(world: World, agent: Agent, nearest_agent: int, touches_artifact
     for slot in range(MAX_BATCHES):
         if agent.batches[slot] != NONE:
             batch = world.batches[agent.batches[slot]]
-            vacant = not is_visible(world, agent, world.artifacts[cell.artifact])
+            vacant = cell.region != NONE and not is_visible(world, agent, world.artifacts[cell.artifact])
             verbs |= _bit(Verb.PROCESS, supports_next_step(operations, batch))
             verbs |= _bit(Verb.TEST, is_finished(batch) and can_test_at(cell))
             verbs |= _bit(Verb.BUILD, is_finished(batch) and batch.mass >= MIN_BUILT and vacant)

@@ -1,7 +1,7 @@
 """Verbs that move raw matter: `harvest`, `deposit`, `withdraw`, `trade` and `metabolize`."""
 
 from swarmworld_env.engine.codes import NOBODY, NONE, Account, Flow, Outcome
-from swarmworld_env.engine.constants import ENERGY_PER_MASS, FULL_ENERGY, GRAMS, RESOURCES, TOUCH
+from swarmworld_env.engine.constants import ENERGY_PER_MASS, FULL_ENERGY, GRAMS, MAX_STOCKED, RESOURCES, TOUCH
 from swarmworld_env.engine.geography import agent_within, underfoot
 from swarmworld_env.engine.jit import rule
 from swarmworld_env.engine.ledger import book, book_loss, book_transfer
@@ -73,6 +73,8 @@ def deposit(world: World, agent: Agent, command: Command, attempt: Event) -> Out
         return Outcome.NO_DEPOT
     if agent.inventory[command.resource] < command.amount:
         return Outcome.NOT_HELD
+    if world.depots[depot].masses[command.resource] > MAX_STOCKED - command.amount:
+        return Outcome.NO_ROOM
     _hand_over(agent.inventory, world.depots[depot].masses, command, attempt)
     book_transfer(world, Account.CARRIED, Account.DEPOTS, int(command.amount))
     return Outcome.OK

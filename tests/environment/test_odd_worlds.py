@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 import swarmworld_env as sw
-from tests.environment.stage import KELP, SIDE, Stage, act, assert_ledger_balances, go, scenario
+from tests.environment.stage import KELP, SIDE, WASHER, Stage, act, assert_ledger_balances, go, scenario
 
 
 def distances(view):
@@ -80,3 +80,30 @@ def test_the_digest_notices_a_change_in_any_table_of_the_state():
         other = copy.deepcopy(stage.env)
         other.simulation.tables[name].view(np.uint8).reshape(-1)[0] ^= 1
         assert other.state_digest() != stage.env.state_digest(), name
+
+
+def test_the_ledger_books_exactly_what_an_artifact_adds_to_barren_ground():
+    """A float32 difference would round here, in compiled code only, and so part the two modes' digests."""
+    barren = {"id": "ground_stability", "initial": {"constant": 1e-5}}
+    stage = Stage(n_agents=1, scenario=scenario(fields=[barren]))
+    stage.build(program=["const r0 0.05", "actuate emit_signal r0"])
+    before = stage.view().here.fields[3]
+    stage.step()
+    assert stage.env.ledger()["nutrients"]["release"] == stage.view().here.fields[3] - before > 0
+
+
+def test_a_full_depot_refuses_more_and_never_overflows():
+    stage = Stage(n_agents=1)
+    stage.do(go(KELP), act("harvest", amount=2), go(WASHER))
+    stage.env.simulation.tables["depots"]["masses"][0, 1:] = 2**31 - 1000
+    assert stage.refusal(act("deposit", resource="KELP", amount=2)) == "no_room"
+
+
+def test_building_is_not_offered_on_flooded_ground():
+    flood = {"radius": 5, "terrain_transform": "DEEP_WATER"}
+    stage = Stage(n_agents=1, scenario=scenario([flood]))
+    stage.make_batch()
+    assert "build" in stage.view().legal
+    stage.run(100)
+    assert "build" not in stage.view().legal
+    assert stage.refusal(act("build", design={})) == "blocked"
