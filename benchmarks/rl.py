@@ -19,7 +19,7 @@ from swarmworld_env.numeric import layout
 
 WORLDS = 16
 SEED = 100
-WARM_UP = 500
+WARM_UP = 700
 TICKS = 800
 STOCKED = 235
 LEAST_ARTIFACTS = 200

@@ -161,6 +161,7 @@ class Config(BaseModel):
             height=self.height,
             macroturn=self.macroturn,
             plan_limit=self.plan_limit,
+            queue_rows=self.plan_limit if self.interface == "semantic" else 1,
             aligned=self.phases == "aligned",
             contract=self.contract,
             inventory=self.inventory,

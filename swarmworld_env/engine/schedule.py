@@ -29,7 +29,7 @@ def submit(worlds: Worlds, index: int, row: int, plan: Table[Action]) -> None:
     """Hand an agent a plan, which the next tick commits."""
     world = world_at(worlds, index)
     for place in range(len(plan)):
-        world.queue[row * int(world.rules.plan_limit) + place] = plan[place]
+        world.queue[row * int(world.rules.queue_rows) + place] = plan[place]
     world.agents[row].incoming = len(plan)
 
 

@@ -32,6 +32,8 @@ class Settings:
     height: int
     macroturn: int
     plan_limit: int
+    queue_rows: int
+    """The most actions that an agent hands in at once."""
     aligned: bool
     contract: Contract
     inventory: float
@@ -83,6 +85,7 @@ def shared_tables(scenario: Scenario, settings: Settings) -> dict[str, Array]:
         "height": height,
         "macroturn": settings.macroturn,
         "plan_limit": settings.plan_limit,
+        "queue_rows": settings.queue_rows,
         "inventory": grams(settings.inventory),
         "harvest_rate": grams(settings.harvest_rate),
         "intensity": settings.disturbance_intensity,
@@ -215,7 +218,7 @@ def agent_tables(settings: Settings, spawns: Array) -> dict[str, Array]:
     agents["landmarks"][..., 0] = -1
     return {
         "agents": agents,
-        "queue": blank("queue", shape[0], shape[1] * settings.plan_limit),
+        "queue": blank("queue", shape[0], shape[1] * settings.queue_rows),
         "attempts": blank("attempts", *shape),
         "nearby": blank("nearby", *shape, 4),
     }

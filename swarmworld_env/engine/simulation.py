@@ -23,6 +23,7 @@ from swarmworld_env.scenarios import Layout, Scenario, generate_world
 
 _FIRST_ROWS = 16
 _FIRST_TICKS = 1024
+_LARGE_TABLE = 32 << 20
 
 
 class Simulation:
@@ -137,7 +138,7 @@ class Simulation:
         digest, members, tables = hashlib.sha256(), self.settings.members, self.tables
         for world in range(society * members, (society + 1) * members):
             agents, facts = tables["agents"][world].copy(), tables["facts"][world]
-            slots = np.arange(self.settings.plan_limit)
+            slots = np.arange(self.settings.queue_rows)
             pending = (agents["head"][:, None] <= slots) & (slots < agents["length"][:, None])
             facts = facts[facts["owner"] != 0]
             parts = [
@@ -171,7 +172,10 @@ class Simulation:
             old = tables[name]
             if needed <= old.shape[1]:
                 continue
-            larger[name] = new = blank(name, self.count, 1 << needed.bit_length())
+            # Doubling keeps enlargements rare, but in a large table it would waste too much memory.
+            doubles = name == "facts" or old.nbytes < _LARGE_TABLE
+            rows = 1 << needed.bit_length() if doubles else needed + needed // 4
+            larger[name] = new = blank(name, self.count, rows)
             if name == "facts":
                 for before, after in zip(old, new, strict=True):
                     rehash(before, after)

@@ -360,6 +360,7 @@ class Rules(Row):
     height: I32
     macroturn: I32
     plan_limit: I32
+    queue_rows: I32
     inventory: I32
     harvest_rate: I32
     intensity: F64

@@ -28,7 +28,7 @@ def take_turn(world: World, agent: Agent) -> None:
         commit(agent, world.rules, int(world.header.tick))
     if agent.head == agent.length or not agent.present:
         return
-    action = world.queue[int(agent.row) * int(world.rules.plan_limit) + int(agent.head)]
+    action = world.queue[int(agent.row) * int(world.rules.queue_rows) + int(agent.head)]
     command, verb = action.command, int(action.command.verb)
     if not agent.busy:
         _begin(world, agent, command, attempt)

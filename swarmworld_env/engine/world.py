@@ -29,7 +29,7 @@ class World:
     depots: Table[state.Depot]
     weather: Table[state.Strike]
     agents: Table[state.Agent]
-    queue: Table[state.Action]  # plan_limit rows for each agent
+    queue: Table[state.Action]  # `rules.queue_rows` for each agent
     artifacts: Table[state.Artifact]
     living: Annotated[Array, "i4", 1]  # rows of the live artifacts
     inventions: Table[state.Invention]

@@ -9,7 +9,7 @@ import numpy as np
 from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
 
-from swarmworld_env.config import MAX_CELLS, MAX_QUEUED, Config
+from swarmworld_env.config import MAX_CELLS, Config
 from swarmworld_env.documents import echo
 from swarmworld_env.engine.capacity import GROWING
 from swarmworld_env.engine.schema import Array
@@ -88,7 +88,6 @@ class VectorSwarmWorld(VectorEnv[Any, Any, Any]):
         for amount, limit, what in (
             (cells, MAX_CELLS, "cells"),
             (self.num_envs, MAX_SLOTS, "agents"),
-            (self.num_envs * config.plan_limit, MAX_QUEUED, "queued actions"),
         ):
             if amount > limit:
                 raise InputError(

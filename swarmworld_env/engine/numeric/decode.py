@@ -49,7 +49,7 @@ def decode(world: World, board: Board, focuses: Table[Focus], choices: Table[Cho
         later = min(row + AHEAD, len(world.agents) - 1)
         prefetch(world.agents[later])
         prefetch(focuses[later])
-        prefetch(world.queue[later * int(world.rules.plan_limit)].command)
+        prefetch(world.queue[later].command)
         if choice.verb == SILENT:
             continue
         if not focus.due:
@@ -59,11 +59,10 @@ def decode(world: World, board: Board, focuses: Table[Focus], choices: Table[Cho
         if agent.busy and choice.verb == Verb.WAIT:
             carry_on(agent, clock(agent, world.rules, int(world.header.tick))[0])
             continue
-        first = row * int(world.rules.plan_limit)
-        action = world.queue[first]
+        action = world.queue[row]  # a numeric agent's queue is one row long
         # A pending row is hashed, so nothing of an earlier action may stay in it.
         if _BEYOND_COMMAND >> int(action.command.verb) & 1:
-            world.queue[first] = forms.action
+            world.queue[row] = forms.action
         action.command, action.cited[0] = forms.action.command, NONE
         _write(world, agent, board, focus, choice, action)
         agent.incoming = 1
