@@ -74,7 +74,10 @@ def cluster_quality(source: Source, *, conditions: Conditions = None) -> pd.Data
     societies, rows = open_societies(source), []
     for physical, windows in ((False, False), (True, False), (True, True)):
         table, found = _fit(societies, physical, windows, conditions)
-        row = {"features": "physical" if physical else "all", "unit": "window" if windows else "agent"}
+        row: dict[str, object] = {
+            "features": "physical" if physical else "all",
+            "unit": "window" if windows else "agent",
+        }
         if found is None:
             rows.append({**row, "verdict": NOT_ENOUGH})
         else:

@@ -53,7 +53,7 @@ def write_report(
         threadpool_limits(1),
         drafting(folder, inputs) as draft,
     ):
-        sections, figures = [], {}
+        sections, figures = [], dict[str, str]()
         for make in makers:
             sections.append(make(societies, charts))
             figures |= write_files(sections[-1], draft)

@@ -38,7 +38,7 @@ def _phenotypes(charts: Charts, table: pd.DataFrame, features: tuple[str, ...]) 
     cloud.set(xlabel="share of ticks spent moving", ylabel="share of ticks in touch with an artifact")
     profiles = pd.DataFrame(points, columns=features).groupby(table["phenotype"]).mean()
     shares = table["phenotype"].value_counts(normalize=True)
-    heat_map(profile, profiles.rename(index=lambda one: f"{one} ({shares[one]:.0%})").T, -2, 2, "PuOr_r")
+    heat_map(profile, profiles.rename(index=lambda one: f"{one} ({shares[one]:.0%})").T, -2, 2, "RdGy_r")
     profile.set(xlabel="phenotype (share of agents)", ylabel="feature", title="mean, in standard deviations")
     return charts.legend(figure, table)
 

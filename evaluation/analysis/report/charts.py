@@ -138,7 +138,7 @@ class Charts:
                 panel = next(places)
                 for look, rows in self.arms(own):
                     wide = rows.pivot(index=x, columns="seed", values=measure).astype(float)
-                    line = {"ls": look.dashes, "color": look.colour}
+                    line: dict[str, Any] = {"ls": look.dashes, "color": look.colour}
                     panel.plot(wide.index, wide.to_numpy(), lw=0.6, alpha=0.35, **line)
                     panel.plot(wide.index, wide.mean(axis=1), lw=1.8, **line | (look.dots() if dots else {}))
                 panel.set(xlabel=x_label, ylabel=label, title=f"N = {population}")

@@ -50,7 +50,7 @@ def section(societies: Societies, charts: Charts, size: int, embed: showcase.Emb
     chart = Chart(
         "gallery",
         "Distinct technologies",
-        "Each is one artifact, at its best recorded tick.",
+        "Each is one artifact, at the best of its states, which are stored every 16 ticks.",
         _ranking(charts, found),
     )
     cards = [card | {"colour": charts.look(card["condition"]).colour} for card in found.to_dict("records")]

@@ -9,7 +9,7 @@ from matplotlib.ticker import LogLocator, NullFormatter
 
 from swarmworld_env.evaluation.analysis import networks
 from swarmworld_env.evaluation.analysis.report.blocks import Chart, Section, Table, compared, effects, means
-from swarmworld_env.evaluation.analysis.report.charts import Charts, examples, panels
+from swarmworld_env.evaluation.analysis.report.charts import Charts, Look, examples, panels
 from swarmworld_env.evaluation.analysis.report.outcome_section import SEED_DOTS, SEED_LINES
 from swarmworld_env.evaluation.analysis.societies import RUN, Societies
 
@@ -26,6 +26,7 @@ _MEASURES = {
 }
 _COMPARED = {name: _MEASURES[name] for name in ("modularity", "nodf", "alpha", "tie_reuse")}
 _MOST_NODES = 450
+_ARTIFACT = Look("artifact", "0.25", ".", hollow=False).dots(3.5)
 
 
 def _graphs(charts: Charts, ties: pd.DataFrame) -> Figure | None:
@@ -40,14 +41,10 @@ def _graphs(charts: Charts, ties: pd.DataFrame) -> Figure | None:
         at = nx.spring_layout(graph, seed=0)
         lines = [(at[one], at[other]) for one, other in graph.edges]
         panel.add_collection(LineCollection(lines, colors="0.5", linewidths=0.3, alpha=0.5))
-        for kind, dots in {
-            "artifact": {"color": "0.25", "marker": "."},
-            "agent": charts.look(condition).dots(5),
-        }.items():
+        for kind, dots in {"artifact": _ARTIFACT, "agent": charts.look(condition).dots(5)}.items():
             points = np.reshape([at[name] for name in graph if name.startswith(kind)], (-1, 2))
-            panel.plot(*points.T, ls="", **{"markersize": 3.5} | dots)
-        panel.set_title(title)
-        panel.set_axis_off()
+            panel.plot(*points.T, ls="", **dots)
+        panel.set(title=title, xlabel="layout x", ylabel="layout y", xticks=[], yticks=[])
     return figure
 
 

@@ -38,7 +38,7 @@ SEED_LINES = "A thin line is a world seed, and a thick one is their mean."
 
 
 def _last(table: pd.DataFrame) -> pd.DataFrame:
-    return table[table["checkpoint"] == table["checkpoint"].max()]
+    return table.query("checkpoint == checkpoint.max()", engine="python")
 
 
 def _gains(charts: Charts, gains: pd.DataFrame) -> Figure | None:
@@ -89,7 +89,7 @@ def section(societies: Societies, charts: Charts) -> Section:
         Chart(
             "frontier",
             "Frontier and resilience, tick by tick",
-            f"{SEED_LINES} The pooled frontier is the envelope's, by definition.",
+            f"{SEED_LINES} Here the envelope is the best member at each tick, so the pooled frontier lies on it.",
             charts.curves(
                 curves,
                 "tick",
@@ -100,7 +100,7 @@ def section(societies: Societies, charts: Charts) -> Section:
         Chart(
             "service_coverage",
             "Service coverage",
-            f"Each service's best value among live artifacts. {SEED_DOTS}",
+            f"Each service's best value among live artifacts. The envelope shows the most resilient member. {SEED_DOTS}",
             charts.strips(services, {name: words(name) for name in SERVICES}),
         ),
         Chart(
