@@ -22,6 +22,9 @@ class RunFile(Config):
         stated = validate(cls, read_yaml(path), str(path)).located_in(path.parent) if path else cls()
         return stated.replace(**{name: value for name, value in flags.items() if value is not None})
 
+    def located_in(self, folder: Path) -> Self:
+        return super().located_in(folder).model_copy(update={"policy": self.policy.located_in(folder)})
+
     @property
     def environment(self) -> Config:
         return Config.of(**{name: getattr(self, name) for name in Config.model_fields})

@@ -26,7 +26,11 @@ def verify_run(path: str | os.PathLike[str]) -> Verified:
     trace = find_trace(path)
     verified, folder = verify_trace(trace), trace.parent
     vouched = verified.end.get("summary")
-    if Path(path).expanduser() == trace or not (vouched or (folder / SUMMARY).exists()):
+    if Path(path).expanduser() == trace:
+        return verified
+    for further in sorted(folder.glob(TRACE.replace(".", "-[0-9]*.", 1))):
+        verify_trace(further)
+    if not (vouched or (folder / SUMMARY).exists()):
         return verified
     if not (folder / SUMMARY).is_file():
         raise TraceError(f"{folder / SUMMARY} is missing: the run is unfinished, or the file was removed")

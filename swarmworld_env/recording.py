@@ -32,7 +32,7 @@ _COMPRESSION = 1
 
 def trace_path(path: Path) -> Path:
     """A path names a trace itself, or the folder that holds one."""
-    return path if path.suffix == ".gz" or path.is_file() else path / TRACE
+    return path if path.is_file() or (path.suffix == ".gz" and not path.is_dir()) else path / TRACE
 
 
 def describe_setting(config: Config, scenario: Scenario) -> dict[str, Any]:

@@ -1,5 +1,6 @@
 """Comparing two conditions, seed by seed."""
 
+from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, fields, replace
 from functools import cached_property
@@ -33,6 +34,11 @@ class Arm:
             if (cell.condition, cell.population) == own
         }
 
+    @cached_property
+    def trials(self) -> Counter[int]:
+        """Those finished, by seed."""
+        return Counter(cell.seed for cell in self.facts)
+
     def values(self, endpoint: str, checkpoint: int) -> dict[int, float]:
         keys = (
             Key(self.condition, self.control, self.population, cell.seed, checkpoint) for cell in self.facts
@@ -60,7 +66,15 @@ def contrast(treated: Arm, baseline: Arm, endpoint: str, checkpoint: int, warnin
     ours, theirs = treated.values(endpoint, checkpoint), baseline.values(endpoint, checkpoint)
     effect = paired_effect([ours[seed] - theirs[seed] for seed in ours if seed in theirs])
     unpaired = ", ".join(map(str, sorted(ours.keys() ^ theirs.keys())))
-    notes = effect.note, unpaired and f"seeds without a pair are left out: {unpaired}", warning
+    failed = any(facts["failed_decisions"] for arm in (treated, baseline) for facts in arm.facts.values())
+    uneven = len({*treated.trials.values(), *baseline.trials.values()}) > 1
+    notes = (
+        effect.note,
+        unpaired and f"seeds without a pair are left out: {unpaired}",
+        "some seeds are means of fewer trials than others" * uneven,
+        "the compared cells had failed decisions" * failed,
+        warning,
+    )
     return replace(effect, note="; ".join(filter(None, notes)))
 
 

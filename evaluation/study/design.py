@@ -9,7 +9,17 @@ from pathlib import Path
 from typing import Annotated, Any, Self, cast
 
 import numpy as np
-from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, JsonValue, model_validator
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    JsonValue,
+    ValidatorFunctionWrapHandler,
+    WrapValidator,
+    model_validator,
+)
 
 from swarmworld_env.config import MAX_AGENTS, MAX_TICKS, Config, Whole, Word
 from swarmworld_env.documents import echo, hint, read_yaml, validate
@@ -51,7 +61,9 @@ def _with_ranges(value: object) -> list[object]:
     numbers: list[object] = []
     for item in _listed(value):
         if isinstance(item, str) and re.fullmatch(r"0\d\d", item):
-            raise ValueError(f"commas part numbers, so write thousands without them; got {echo(item)}")
+            raise ValueError(
+                f"commas part numbers, so write thousands without them, and no leading zero; got {echo(item)}"
+            )
         span = re.fullmatch(r"(\d{1,18})(?:-|–|\.\.)(\d{1,18})", item) if isinstance(item, str) else None
         if span and not 0 <= int(span[2]) - int(span[1]) < MAX_CELLS - len(numbers):
             raise ValueError(f"the range {item} should rise, and give at most {MAX_CELLS:,} numbers")
@@ -73,6 +85,13 @@ def _folder_name(name: str) -> str:
     if not re.fullmatch(r"[a-z][a-z0-9-]{0,39}", name):
         raise ValueError(f"a name is up to 40 letters, digits and hyphens, a letter first; got {echo(name)}")
     return name
+
+
+def _named_once(value: Any, check: ValidatorFunctionWrapHandler) -> Any:
+    checked = check(value)
+    if len(checked) < len(value):
+        raise ValueError("two names differ only in case, spaces or underscores; keep one")
+    return checked
 
 
 Name = Annotated[str, Word, AfterValidator(_folder_name)]
@@ -101,6 +120,20 @@ class PolicyEntry(BaseModel):
         if isinstance(value, type):
             return {"name": f"{value.__module__}:{value.__qualname__}"}
         return {"name": value} if isinstance(value, str) else value
+
+    def located_in(self, folder: Path) -> Self:
+        """A built-in policy's files, as named by a config in `folder`."""
+        keys = (
+            ("prompt", "journal")
+            if PolicySpec(self.name).calls_model
+            else ("model",) * (self.name == "model")
+        )
+        located = {
+            key: str(folder / Path(path).expanduser())
+            for key in keys
+            if isinstance(path := self.options.get(key), str) and path
+        }
+        return self.model_copy(update={"options": self.options | located})
 
 
 @dataclass(frozen=True)
@@ -134,7 +167,7 @@ class Study(BaseModel):
     scenario: Annotated[str, BeforeValidator(lambda v: fspath(v) if isinstance(v, PathLike) else v)] = (
         "biofoundry"
     )
-    contracts: dict[Name, Contract] = {}
+    contracts: Annotated[dict[Name, Contract], WrapValidator(_named_once)] = {}
     options: dict[str, JsonValue] = {}
 
     @model_validator(mode="after")
@@ -161,19 +194,21 @@ class Study(BaseModel):
     def of(cls, source: "Study | str | PathLike[str] | None" = None, **overrides: Any) -> "Study":
         """A preset by name, a YAML file or the defaults, with `overrides` on top.
 
-        A scenario path in a file is relative to the file. Shortening a study drops its later checkpoints.
+        Paths in a file are relative to the file. Shortening a study drops its later checkpoints.
         """
         if isinstance(source, Study | None):
             study = source or cls()
         else:
-            path = PRESETS.get(fspath(source).lower().replace("_", "-"), Path(source))
+            path = PRESETS.get(fspath(source).lower().replace("_", "-"), Path(source).expanduser())
             if not path.exists():
                 raise InputError(
                     f"{echo(str(path))} is neither a file nor a preset{hint(str(path), PRESETS)}"
                 )
             study = validate(cls, read_yaml(path), str(path))
             located = Config.of(scenario=study.scenario).located_in(path.parent)
-            study = study.model_copy(update={"scenario": located.scenario})
+            study = study.model_copy(
+                update={"scenario": located.scenario, "policy": study.policy.located_in(path.parent)}
+            )
         changed = validate(cls, {**dict(study), "checkpoints": (), **overrides}, "study")
         if "checkpoints" in overrides:
             return changed

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from swarmworld_env.evaluation.study.design import Cell
-from swarmworld_env.evaluation.study.shipping import Sources, gather_sources
+from swarmworld_env.evaluation.study.shipping import Sources, gather_sources, script_hash
 from swarmworld_env.policies.base import Policy
 from swarmworld_env.policies.loading import PolicyFactory, PolicySpec, instantiate, policy_factory
 from swarmworld_env.records.manifest import hash_of
@@ -34,11 +34,13 @@ class StudyPolicy(PolicySpec):
             _close(instantiate(factory, shared_world=True))
         modules = [name.removesuffix(".py") for name in re.findall(r"([^\s+:]+):", spec.name)]
         sources = gather_sources(modules)
+        hashes = [one.hash for one in sources]
+        hashes += [script_hash(name) for name in re.findall(r"(?<![\w.])__main__:(\w+)", spec.name)]
         return cls(
             spec.name,
             spec.options,
             spec.identity(),
-            hash_of([one.hash for one in sources]) if sources else None,
+            hash_of(hashes) if hashes else None,
             sources if travels else (),
             factory if "__main__" in modules else None,
             make,

@@ -12,7 +12,12 @@ from dataclasses import dataclass
 from importlib import invalidate_caches
 from pathlib import Path, PurePosixPath
 from threading import Lock
+from types import CodeType, FunctionType
+from typing import Any
 
+from swarmworld_env.records.manifest import hash_of
+
+_NOT_BEHAVIOUR = ("__doc__", "__firstlineno__", "__slotnames__", "__annotations__")
 _installing = Lock()
 _installed: dict[str, str] = {}
 
@@ -86,3 +91,33 @@ def _imports(name: str, source: bytes) -> Iterator[list[str]]:
             base = package[: len(package) - node.level + 1] if node.level else ()
             parent = [*base, *(node.module.split(".") if node.module else ())]
             yield from ([*parent, alias.name] for alias in node.names)
+
+
+def script_hash(name: str) -> str:
+    """Of a class or function in a script or notebook, with the code and constants there that it names.
+
+    Such code may have no file, and the rest of a script is no part of the policy, so this reads bytecode.
+    """
+    script, seen = vars(sys.modules["__main__"]), set[int]()
+
+    def described(value: Any) -> Any:
+        if isinstance(value, property | staticmethod | classmethod):
+            value = value.fget if isinstance(value, property) else value.__func__
+        if isinstance(value, CodeType):
+            named = {word: described(script[word]) for word in value.co_names if word in script}
+            return [value.co_code.hex(), value.co_names, described(value.co_consts), named]
+        if isinstance(value, tuple | frozenset):
+            parts = [described(part) for part in value]
+            return parts if isinstance(value, tuple) else sorted(parts, key=repr)
+        if isinstance(value, int | float | str | bytes):
+            return repr(value)
+        # Lists, dicts and other objects may change as the policy plays.
+        if not isinstance(value, type | FunctionType) or value.__module__ != "__main__" or id(value) in seen:
+            return None
+        seen.add(id(value))
+        if isinstance(value, FunctionType):
+            return described((value.__code__, value.__defaults__, *(value.__kwdefaults__ or {}).items()))
+        own = (item for item in vars(value).items() if item[0] not in _NOT_BEHAVIOUR)
+        return [[base.__name__ for base in value.__bases__], described((*value.__bases__, *own))]
+
+    return hash_of(described(script[name]))

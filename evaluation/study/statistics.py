@@ -28,7 +28,7 @@ class PairedEffect:
     difference: float | None = None
     sd: float | None = None
     low: float | None = None
-    """With `high`, the 95% percentile bootstrap interval of the mean difference."""
+    """With `high`, the 95% bootstrap interval of the mean difference, by expanded percentiles."""
     high: float | None = None
     p: float | None = None
     """Two-sided, from flipping the signs of the differences."""
@@ -50,8 +50,16 @@ def paired_effect(differences: Sequence[float]) -> PairedEffect:
     if count < 2:
         return PairedEffect(count, fmean(differences) if count else None, note="not enough seeds")
     stats, sample = scipy_stats(), (np.asarray(differences, float),)
+    # Plain percentiles cover only 86% with six seeds. These are widened to the span of a t interval.
+    tail = stats.norm.sf((count / (count - 1)) ** 0.5 * stats.t.isf(ALPHA / 2, count - 1))
     interval = stats.bootstrap(
-        sample, np.mean, method="percentile", n_resamples=_RESAMPLES, batch=_BATCH, rng=0
+        sample,
+        np.mean,
+        confidence_level=1 - 2 * tail,
+        method="percentile",
+        n_resamples=_RESAMPLES,
+        batch=_BATCH,
+        rng=0,
     ).confidence_interval
     exact = count <= MAX_EXACT_SEEDS
     flips = stats.permutation_test(
@@ -64,8 +72,11 @@ def paired_effect(differences: Sequence[float]) -> PairedEffect:
     )
     smallest = 2 / 2**count if exact else 2 / (_RESAMPLES + 1)
     note = "" if exact else f"p is from {_RESAMPLES} random sign flips"
-    if smallest > ALPHA:
-        note = f"with {count} seeds the smallest two-sided p is {smallest:g}"
+    if smallest > ALPHA:  # no resampled mean lies outside the sample, which may all fall on one side
+        note = (
+            f"with {count} seeds the smallest two-sided p is {smallest:g}, "
+            f"and the interval covers at most {1 - smallest:.0%}"
+        )
     mean, sd = fmean(differences), stdev(differences)
     low, high = float(interval.low), float(interval.high)
     return PairedEffect(
@@ -80,6 +91,8 @@ def seeds_needed(mean: float, sd: float) -> int | None:
         return FEWEST_SEEDS
 
     def powerful(count: int) -> bool:
+        if count == FEWEST_SEEDS:  # here the tests part: sign flips need every seed to agree
+            return bool(stats.norm.cdf(abs(mean) / sd) ** count >= POWER)
         critical = stats.t.isf(ALPHA / 2, count - 1)
         return bool(stats.nct.sf(critical, count - 1, abs(mean) / sd * count**0.5) >= POWER)
 

@@ -8,7 +8,7 @@ from typing import Any
 from swarmworld_env.errors import InputError
 from swarmworld_env.evaluation.run_folder import differences
 from swarmworld_env.evaluation.spreadsheet import as_text
-from swarmworld_env.evaluation.study.folder import INVENTORY, RESULTS, TRIALS
+from swarmworld_env.evaluation.study.folder import INVENTORY, RESULTS, STUDY, TRIALS
 from swarmworld_env.evaluation.study.inventory import verify_inventory
 from swarmworld_env.evaluation.study.scores import Row
 from swarmworld_env.evaluation.study.stored import StoredStudy, open_study
@@ -41,6 +41,29 @@ def verify_cells(study: StoredStudy) -> None:
     for finding in study.audit().findings:
         if finding.bars_contrast:
             raise InputError(f"{study.path}: fails its audit: {finding}. {_MEND}")
+    _check_experiment(study)
+
+
+def _check_experiment(study: StoredStudy) -> None:
+    """The audit compares cells with each other, so it passes cells that all come from another study."""
+    design = study.design
+    expected = {
+        "policy": design.policy.model_dump(),
+        "scored_ticks": list(design.scored_ticks),
+        "scenario": study.record["made_with"].get("scenario_hash"),
+        "options": design.options,
+    }
+    for cell, summary in study.summaries.items():
+        found = {
+            "policy": summary["policy"],
+            "scored_ticks": summary["scored_ticks"],
+            "scenario": summary["scenario"]["hash"],
+            "options": {key: summary["config"].get(key) for key in design.options},
+        }
+        for difference in differences(found, expected):
+            raise InputError(
+                f"{study.folder(cell)}: is of another experiment ({difference} in {STUDY}). {_MEND}"
+            )
 
 
 def _check_table(path: Path, rows: list[Row]) -> None:

@@ -8,6 +8,7 @@ import typer
 
 from swarmworld_env.cli.output import AsJson, print_json, print_table, progress
 from swarmworld_env.cli.run import POOLED_NOTE
+from swarmworld_env.errors import InputError
 
 if TYPE_CHECKING:
     from swarmworld_env.evaluation import Knockout
@@ -31,6 +32,11 @@ def evaluate(
     from swarmworld_env.evaluation.run_folder import PORTFOLIO
     from swarmworld_env.portfolio import Portfolio
 
+    path = path.expanduser()
+    if path.is_dir() and not (path / PORTFOLIO).exists():
+        raise InputError(
+            f"{path}: holds no {PORTFOLIO}; give a finished run's folder, such as a study's cell"
+        )
     portfolio = Portfolio.load(path / PORTFOLIO if path.is_dir() else path)
     if portfolio.engine_revision != REVISION:
         print(

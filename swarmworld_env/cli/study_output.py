@@ -1,5 +1,6 @@
 """What `swarmworld study` shows while it runs, and when it ends."""
 
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from datetime import timedelta
@@ -85,9 +86,26 @@ def print_study(study: "StoredStudy", statistics: bool) -> None:
     )
     if statistics:
         _print_contrasts(study)
+    _print_lost_decisions(study)
     for finding in study.audit().findings[:3]:
         print(f"Audit: {finding}")
     print(f"{len(study.finished)} of {len(study.cells)} cells are in {study.path}")
+
+
+def _print_lost_decisions(study: "StoredStudy") -> None:
+    """Otherwise a policy whose plans are all refused looks like one that plays and scores nothing."""
+    counts: dict[str, Counter[str]] = defaultdict(Counter)
+    for cell, summary in study.summaries.items():
+        counts[cell.condition].update(summary["counts"])
+    for condition, total in counts.items():
+        made, failed = total["decisions"], total["failed_decisions"]
+        if not made:
+            print(f"Warning: {condition}: the policy made no decisions")
+        elif failed:
+            print(
+                f"Warning: {condition}: {failed:,} of {made:,} decisions failed; "
+                "each trace's decisions table says why"
+            )
 
 
 def _print_contrasts(study: "StoredStudy") -> None:

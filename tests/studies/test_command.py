@@ -1,8 +1,11 @@
 import json
 
+import pytest
 from typer.testing import CliRunner
 
 from swarmworld_env.cli import app
+from swarmworld_env.cli.study_output import print_study
+from swarmworld_env.policies import RandomPolicy
 from tests.studies.commands import finish, start
 from tests.studies.societies import on_threads, outcome
 
@@ -31,3 +34,20 @@ def test_the_table_warns_of_few_seeds_and_of_the_pooled_control(tmp_path, built)
     shown = CliRunner().invoke(app, arguments, catch_exceptions=False).stdout
     assert "with 3 seeds the smallest two-sided p is 0.25" in shown
     assert "generous" in shown
+
+
+@pytest.mark.parametrize(
+    ("plan", "warnings"),
+    [
+        ({"plan": [{"verb": "fly"}]}, ["full: 8 of 8 decisions failed", "cells had failed decisions"]),
+        (None, ["full: the policy made no decisions"]),
+    ],
+)
+def test_zeros_from_a_policy_that_never_played_come_with_a_warning(tmp_path, capsys, plan, warnings):
+    class Broken(RandomPolicy):
+        def act(self, observations):
+            return dict.fromkeys(observations, plan)
+
+    print_study(on_threads(tmp_path, make_policy=lambda cell: Broken()), statistics=True)
+    shown = capsys.readouterr().out
+    assert [warning for warning in warnings if warning not in shown] == []

@@ -50,7 +50,7 @@ def test_a_stopped_study_leaves_no_worker_and_resumes_to_the_same_result(
     assert finish(start(tmp_path, FOUR_SEEDS | {"policy": on_cue}, "--jobs", "1"))[0] == 0
     assert kept.items() < finished_cells(tmp_path).items()
     assert outcome(tmp_path / "out") == undisturbed
-    assert not (tmp_path / "out" / ".work").exists()
+    assert not (tmp_path / "out" / ".swarmworld-work").exists()
 
 
 def test_neither_a_second_writer_nor_a_killed_worker_harms_the_study(

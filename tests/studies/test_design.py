@@ -2,6 +2,7 @@ import pytest
 
 from swarmworld_env import InputError
 from swarmworld_env.evaluation import Study
+from swarmworld_env.evaluation.run_file import RunFile
 
 
 def test_the_presets_are_the_papers_matrices():
@@ -48,6 +49,7 @@ def test_a_file_names_its_own_contracts_and_a_scenario_beside_it(tmp_path):
         ({"conditions": "ful"}, 'did you mean "full"'),
         ({"contracts": {"../up": {}}}, "letters, digits and hyphens"),
         ({"contracts": {"full": {}}}, "built-in condition"),
+        ({"contracts": {"no-mail": {}, "No_Mail": {}}}, "contracts: two names"),
         ({"checkpoints": [900]}, "past the last tick"),
         ({"options": {"n_agents": 3}}, "populations"),
         ({"options": {"macroturns": 3}}, 'did you mean "macroturn"'),
@@ -57,3 +59,22 @@ def test_a_file_names_its_own_contracts_and_a_scenario_beside_it(tmp_path):
 def test_a_bad_design_is_refused_with_the_mend(options, message):
     with pytest.raises(InputError, match=message):
         Study.of(**options)
+
+
+@pytest.mark.parametrize("read", [Study.of, RunFile.read])
+def test_a_policys_files_are_relative_to_the_config(tmp_path, read):
+    file = tmp_path / "étude 1.yaml"
+    file.write_text("policy: {name: llm+random, options: {model: m, prompt: my prompt.md}}")
+    assert read(file).policy.options == {"model": "m", "prompt": str(tmp_path / "my prompt.md")}
+    numeric = "options: {interface: numeric}\n" if read == Study.of else "interface: numeric\n"
+    file.write_text(numeric + "policy: {name: model, options: {model: ppo.zip}}")
+    assert read(file).policy.options == {"model": str(tmp_path / "ppo.zip")}
+
+
+def test_seeds_padded_with_zeros_are_not_octal(tmp_path):
+    file = tmp_path / "study.yaml"
+    file.write_text("seeds: [07, 08, 0011]")
+    assert Study.of(file).seeds == (7, 8, 11)
+    file.write_text("seeds: [1,010]")  # one number or two
+    with pytest.raises(InputError, match="no leading zero"):
+        Study.of(file)

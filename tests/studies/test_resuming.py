@@ -1,6 +1,7 @@
 import shutil
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from types import ModuleType
 
 import pytest
 
@@ -101,7 +102,7 @@ def test_long_cells_go_first_and_progress_ends_at_one(tmp_path):
 
 def test_without_scipy_a_study_fails_before_it_starts_or_runs_without_contrasts(tmp_path, monkeypatch):
     monkeypatch.setitem(sys.modules, "scipy", None)
-    with pytest.raises(InputError, match=r"\[analysis\].*--no-statistics"):
+    with pytest.raises(InputError, match=r"extra analysis.*--no-statistics"):
         on_threads(tmp_path / "out")
     assert not (tmp_path / "out").exists()
     assert len(on_threads(tmp_path / "out", statistics=False).results()) == 4
@@ -133,3 +134,52 @@ def test_an_edited_cell_is_not_built_upon_and_deleting_it_mends_the_study(tmp_pa
         on_threads(tmp_path, conditions="full")
     shutil.rmtree(file.parent)
     assert outcome(on_threads(tmp_path, conditions="full").path) == before
+
+
+NOTEBOOK = """
+from swarmworld_env.policies import RandomPolicy
+LIMIT, calls = 3, []
+def chosen(agent):
+    return agent in {"agent_0", "agent_1"}
+class Mine(RandomPolicy):
+    def act(self, observations):
+        calls.append(LIMIT)
+        return {agent: plan for agent, plan in super().act(observations).items() if chosen(agent)}
+"""
+
+
+@pytest.mark.parametrize("edit", [("= 3", "= 4"), ("agent_1", "agent_2"), ("if chosen", "if not chosen")])
+def test_an_edit_to_a_class_in_a_notebook_is_a_changed_experiment(tmp_path, monkeypatch, edit):
+    notebook = ModuleType("__main__")
+    monkeypatch.setitem(sys.modules, "__main__", notebook)
+
+    def run(source):
+        exec(source, vars(notebook))
+        return on_threads(tmp_path, conditions="full", seeds=1, policy=notebook.Mine)
+
+    assert not run(NOTEBOOK).missing
+    assert not run("unrelated = 1  # moves every line\n" + NOTEBOOK).missing
+    with pytest.raises(InputError, match="source was edited"):
+        run(NOTEBOOK.replace(*edit))
+
+
+@pytest.mark.parametrize("change", [{"policy": "heuristic"}, {"ticks": 7}])
+def test_cells_that_all_come_from_another_study_are_refused(tmp_path, change):
+    design = {"conditions": "full", "seeds": 1}
+    ours, theirs = on_threads(tmp_path / "a", **design), on_threads(tmp_path / "b", **design | change)
+    shutil.copytree(theirs.path / "cells", ours.path / "cells", dirs_exist_ok=True)
+    with pytest.raises(InputError, match="another experiment"):
+        on_threads(ours.path, **design)
+
+
+def test_a_folder_of_the_users_own_is_left_alone(tmp_path):
+    (tmp_path / ".work").mkdir()
+    on_threads(tmp_path, conditions="full", seeds=1)
+    assert (tmp_path / ".work").exists()
+
+
+def test_a_contrast_says_when_a_seed_lost_a_trial(tmp_path):
+    study = on_threads(tmp_path, trials=2)
+    assert not any("fewer trials" in row["note"] for row in study.contrasts())
+    shutil.rmtree(study.folder(study.cells[0]))
+    assert all("fewer trials" in row["note"] for row in open_study(tmp_path).contrasts())

@@ -3,6 +3,7 @@ from itertools import product
 
 import numpy as np
 import pytest
+from scipy import stats
 
 from swarmworld_env.evaluation import paired_effect
 from swarmworld_env.evaluation.spreadsheet import write_csv
@@ -53,3 +54,21 @@ def test_text_stays_text_in_a_spreadsheet_and_numbers_stay_numbers(tmp_path):
     with (tmp_path / "table.csv").open(newline="") as file:
         cells = [cell for (cell,) in csv.reader(file, quoting=csv.QUOTE_NONNUMERIC)]
     assert cells == ["'=value", "'=1+1", "' @SUM(A1)", "'-2+3", "'\tx", "a;=1\nb", -0.5, "", ""]
+
+
+def test_the_interval_keeps_near_its_level_with_six_seeds():
+    """On normal samples the t-test is exact, so it says how many of these an interval should cover."""
+    samples = np.random.default_rng(0).normal(0, 1, (200, 6))
+    exact = np.mean(stats.ttest_1samp(samples, 0, axis=1).pvalue > 0.05)
+    covered = np.mean([one.low < 0 < one.high for one in map(paired_effect, samples.tolist())])
+    assert covered == pytest.approx(exact, abs=0.03)
+
+
+def test_an_interval_that_cannot_reach_its_level_says_so():
+    effect = paired_effect([1.0, 2.0, 3.0, 5.0])
+    assert (effect.low, effect.high) == (1, 5)
+    assert "covers at most 88%" in effect.note
+
+
+def test_six_seeds_are_advised_only_if_all_six_would_probably_agree():
+    assert (seeds_needed(1.5, 1), seeds_needed(1.8, 1)) == (7, 6)
