@@ -17,6 +17,10 @@ def dry_run(config: RepositoryConfig, policy: PolicySpec, runs: int = 1) -> dict
     options = LLMOptions.of(**policy.options)
     with RepositoryWorld(config) as env:
         observations, _ = env.reset(seed=0)
+        if env.summary()["stopping_reason"] == "goal-unreachable":
+            raise InputError(
+                "goal.success: these agents cannot confirm problems, so no model would be called"
+            )
         if not env.due_agents:
             raise InputError("goal.budget: no agent can afford a decision; raise model_calls and actions")
         prompt = dialogue_for(options).prompt(observations[env.due_agents[0]]["view"])

@@ -10,6 +10,7 @@ from typing import IO, NamedTuple
 
 from swarmworld_env.errors import InputError
 from swarmworld_env.repository.paths import can_check_out
+from swarmworld_env.repository.scratch import Scratch
 
 MAX_FILES = 200_000
 MAX_BYTES = 1 << 30
@@ -119,8 +120,8 @@ class Clone:
 
     def __init__(self, source: Source, commit: str) -> None:
         source.check_outside(Path(tempfile.gettempdir()), "the temporary folder (TMPDIR)")
-        self._folder = tempfile.TemporaryDirectory(prefix="swarmworld-")
-        self.folder = Path(self._folder.name).resolve()
+        self._scratch = Scratch()
+        self.folder = self._scratch.path
         self._env = _IDENTITY | {
             "GIT_DIR": str(self.folder / "clone"),
             "GIT_CONFIG_NOSYSTEM": "1",
@@ -128,6 +129,13 @@ class Clone:
         }
         self._blobs: dict[str, bytes] = {}
         self._trees: dict[str, Tree] = {}
+        try:
+            self._fill(source, commit)
+        except BaseException:
+            self.close()
+            raise
+
+    def _fill(self, source: Source, commit: str) -> None:
         with tempfile.TemporaryFile(dir=self.folder) as pack:
             source.pack(commit, pack)
             pack.seek(0)
@@ -138,7 +146,7 @@ class Clone:
             self._run("index-pack", "--stdin", stdin=pack)
 
     def close(self) -> None:
-        self._folder.cleanup()
+        self._scratch.close()
 
     def _run(self, *args: str, stdin: bytes | IO[bytes] = b"") -> bytes:
         return _git(args, self._env, stdin)

@@ -1,6 +1,8 @@
 """Which paths agents may name, see and write."""
 
+import re
 from collections.abc import Iterable
+from functools import cache
 
 from swarmworld_env.documents import echo
 from swarmworld_env.extras import needs
@@ -51,9 +53,13 @@ def check_pattern(pattern: str) -> str:
     pattern = pattern.strip()
     if pattern.startswith("./"):
         pattern = pattern[1:]
+    mend = f"{echo(pattern)} should be a .gitignore pattern, such as src/ or *.pem"
     if not pattern or pattern.startswith("#") or "\\" in pattern or {".", ".."} & set(pattern.split("/")):
-        raise ValueError(f"{echo(pattern)} should be a .gitignore pattern, such as src/ or *.pem")
-    GitIgnoreSpec.from_lines([pattern])
+        raise ValueError(mend)
+    try:
+        GitIgnoreSpec.from_lines([pattern, pattern.casefold()])
+    except re.error:
+        raise ValueError(mend) from None
     return pattern
 
 
@@ -77,16 +83,34 @@ class Matcher:
         return self._spec.match_file(path)
 
 
+class Concealer(Matcher):
+    """As in Git, and unlike in pathspec, a `!` brings back nothing from inside a folder that is matched."""
+
+    def __init__(self, patterns: Iterable[str]) -> None:
+        super().__init__(patterns)
+        self._matches_folder = cache(self._spec.match_file)
+
+    def __call__(self, path: str) -> bool:
+        return any(self._matches_folder(up + "/") for up in folders_of(path)) or super().__call__(path)
+
+
 class Access:
     """Concealed paths do not exist for agents. Of the rest, the allowed ones can be written."""
 
     def __init__(self, allowed: Iterable[str], concealed: Iterable[Iterable[str]]) -> None:
         self._allowed = Matcher(allowed)
         # Matched apart, so that a `!` in one list cannot reveal what another conceals.
-        self._concealed = [Matcher(patterns) for patterns in concealed]
+        lists = [list(patterns) for patterns in concealed]
+        self._concealed = [Concealer(patterns) for patterns in lists]
+        self._in_any_case = [Concealer(map(str.casefold, patterns)) for patterns in lists]
 
     def visible(self, path: str) -> bool:
         return not any(matches(path) for matches in self._concealed)
+
+    def is_reserved(self, path: str) -> bool:
+        """Whether a concealed file or folder could bear this name in any case, be one there or not."""
+        folded = path.casefold()
+        return any(matches(folded) or matches(folded + "/") for matches in self._in_any_case)
 
     def writable(self, path: str) -> bool:
         is_setting = _folded(path.rpartition("/")[2]) in _GIT_SETTINGS

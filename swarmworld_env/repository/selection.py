@@ -10,12 +10,20 @@ from swarmworld_env.repository.tasks import in_scope
 from swarmworld_env.repository.worktree import collides
 
 
-def covered_tasks(society: Society, candidate: Candidate) -> set[str]:
-    """Naming a task is not enough: the candidate must touch its paths and pass its facilities."""
+def _touched_tasks(society: Society, candidate: Candidate) -> set[str]:
+    """Naming a task is not enough: the candidate must change one of its paths."""
     return {
-        task.id
-        for task in map(society.tasks.__getitem__, candidate.tasks)
-        if candidate.passes(task.facilities) and any(in_scope(path, task) for path in candidate.paths)
+        name
+        for name in candidate.tasks
+        if any(in_scope(path, society.tasks[name]) for path in candidate.paths)
+    }
+
+
+def covered_tasks(society: Society, candidate: Candidate) -> set[str]:
+    return {
+        name
+        for name in _touched_tasks(society, candidate)
+        if candidate.passes(society.tasks[name].facilities)
     }
 
 
@@ -41,7 +49,7 @@ def integrate(society: Society) -> None:
         society.revise(candidate, status=status)
         society.log(status, candidate=candidate.id, head=society.head)
         if status == "integrated":
-            served.update(candidate.tasks)
+            served |= _touched_tasks(society, candidate)
             society.last_progress = society.tick
             for name in covered_tasks(society, candidate):
                 society.tasks[name] = society.tasks[name].model_copy(update={"integrated": True})
@@ -52,7 +60,7 @@ def _settle(
 ) -> Literal["integrated", "rejected", "outcompeted", "conflicting"]:
     if not candidate.passes(society.config.gates):
         return "rejected"
-    if served.issuperset(candidate.tasks):
+    if served >= _touched_tasks(society, candidate):
         return "outcompeted"
     commit = candidate.commit if candidate.base == society.head else _rebased(society, candidate)
     if commit is None:

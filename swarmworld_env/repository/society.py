@@ -112,6 +112,13 @@ class Society:
         self.tasks = {task.id: task for task in (whole, *issues)}
         self._indexer = indexer
         self.move_head(self.config.base_commit)
+        can_confirm = self.contract.shared_world and self.contract.archive
+        if goal.success.confirmed_problems and not can_confirm and not self.config.writable:
+            self.stop("goal-unreachable")
+
+    def stop(self, reason: str) -> None:
+        self.stopping_reason = reason
+        self.log("stopped", reason=reason, head=self.head)
 
     def move_head(self, commit: str) -> None:
         self.head = commit

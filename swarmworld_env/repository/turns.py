@@ -43,9 +43,7 @@ def advance(society: Society, last_tick: bool) -> None:
         _checkpoint(society)
     if last_tick and society.stopping_reason is None:
         integrate(society)
-        society.stopping_reason = "tick-limit"
-    if society.stopping_reason:
-        society.log("stopped", reason=society.stopping_reason, head=society.head)
+        society.stop("tick-limit")
 
 
 def _attempt(society: Society, member: Member) -> None:
@@ -83,11 +81,11 @@ def _checkpoint(society: Society) -> None:
         "checkpoint", head=society.head, results=statuses, confirmed_problems=confirmed, held=society.held
     )
     if society.held >= goal.hold_checkpoints:
-        society.stopping_reason = "goal-met"
+        society.stop("goal-met")
     elif not met and (kind := _exhausted(society)):
-        society.stopping_reason = f"out-of-{kind.replace('_', '-')}"
+        society.stop(f"out-of-{kind.replace('_', '-')}")
     elif not met and society.tick - society.last_progress >= goal.no_progress_ticks:
-        society.stopping_reason = "no-progress"
+        society.stop("no-progress")
 
 
 def _exhausted(society: Society) -> str | None:

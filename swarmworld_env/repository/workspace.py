@@ -12,7 +12,7 @@ from swarmworld_env.documents import echo
 from swarmworld_env.errors import InputError
 from swarmworld_env.repository.config import Facility, RepositoryConfig
 from swarmworld_env.repository.git import EXECUTABLE, FILE, Clone, Source, Tree
-from swarmworld_env.repository.paths import Access, Matcher, is_clean
+from swarmworld_env.repository.paths import Access, Concealer, Matcher, is_clean
 from swarmworld_env.repository.sandbox import MEGABYTE, Bubblewrap, SandboxError, Unconfined
 from swarmworld_env.repository.supervision import CheckResult
 
@@ -94,9 +94,23 @@ class Workspace:
         if sum(len(data) + mmap.PAGESIZE for data in contents) > options.disk_mb * MEGABYTE:
             raise SandboxError(f"sandbox.disk_mb: a checkout does not fit in {options.disk_mb} MB; raise it")
         sandbox = Bubblewrap(options, self.config.facilities, secrets)
+        for path in options.read:
+            self._check_nothing_excluded_in(path.resolve())
         with self._checkout({}) as empty:
             sandbox.probe(empty)
         return sandbox
+
+    def _check_nothing_excluded_in(self, mounted: Path) -> None:
+        """Secrets are often untracked, so the commit does not list them."""
+        root, excluded = self.source.root, Concealer(self.config.paths.excluded)
+        if not self.config.paths.excluded or not mounted.is_relative_to(root):
+            return
+        for path in mounted, *mounted.rglob("*"):
+            if excluded(path.relative_to(root).as_posix()) and path.is_file():
+                raise SandboxError(
+                    f"read: {mounted} would show checks the excluded {path}; name narrower folders or, if it "
+                    "is no secret, exempt it in paths.excluded, with a pattern such as !/.venv/**"
+                )
 
     def files(self, commit: str) -> Mapping[str, bytes]:
         """All that agents can ever read of a commit: its regular files, less the concealed ones."""
@@ -128,7 +142,7 @@ class Workspace:
     def run(self, facility: Facility, revision: str) -> CheckResult:
         """In a clean checkout. Of the concealed files, a hidden facility gets its own `files` alone."""
         assert self._sandbox
-        own, tree = Matcher(facility.files), self.clone.tree(revision)
+        own, tree = Concealer(facility.files), self.clone.tree(revision)
         with self._checkout(
             {path: tree[path] for path in tree if self.access.visible(path) or own(path)}
         ) as folder:

@@ -65,8 +65,9 @@ class Worktree:
         path = self._target(path)
         if path in self.files:
             raise Refused(f"{path} exists; edit it instead")
-        if collides(path, self._workspace.clone.tree(self._start) | self.files):
-            raise Refused(f"{path} cannot be created: a link, file or folder of that name is in the way")
+        taken = self._workspace.clone.tree(self._start) | self.files
+        if self._workspace.access.is_reserved(path) or collides(path, taken):
+            raise Refused(f"{path} cannot be created: a link, file, folder or reserved name is in the way")
         return self._write(path, text)
 
     def delete(self, path: str, expected_hash: str) -> str:

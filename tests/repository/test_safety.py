@@ -49,7 +49,7 @@ def test_the_repository_is_unchanged_and_none_of_its_hooks_or_filters_run(projec
     assert sprung.exists()
 
 
-def test_a_kill_in_mid_check_leaves_the_repository_unchanged_and_nothing_running(project):
+def test_a_kill_in_mid_check_leaves_the_repository_unchanged_and_nothing_behind(project):
     marker, scratch = uuid.uuid4().hex, project.folder / "scratch"
     scratch.mkdir()
     slow = shell("slow", f"sh -c 'sleep 300; :' {marker}$((6*7))", timeout=300, mandatory=False)
@@ -64,10 +64,10 @@ table.do(0, "run", facility="slow")"""
     with subprocess.Popen([sys.executable, project.folder / "crash.py"], env=env) as process:
         try:
             until(lambda: running(marker + "42") or process.poll() is not None)
-            assert process.poll() is None
+            assert process.poll() is None and any(scratch.iterdir())
         finally:
             process.kill()
-    until(lambda: not running(marker))
+    until(lambda: not (running(marker) or running(str(scratch)) or any(scratch.iterdir())))
     assert snapshot(project.root) == before
 
 
@@ -77,7 +77,9 @@ def test_closing_deletes_the_clone_and_nothing_is_put_inside_the_repository(proj
     monkeypatch.setattr("tempfile.tempdir", str(scratch))
     with project.env():
         assert any(scratch.iterdir())
-    assert not any(scratch.iterdir())
+    with pytest.raises(InputError, match="has no commit") as refusal:
+        project.env(base_commit="1" * 40)
+    assert refusal.traceback and not any(scratch.iterdir()) and not running(str(scratch))
     before = snapshot(project.root)
     with pytest.raises(InputError, match=r"output folder .* is inside the repository"):
         run_society(project.config(), "survey", project.root / "runs")
@@ -235,3 +237,34 @@ def test_a_summary_cannot_smuggle_a_second_patch_into_the_mbox(project):
         "SwarmWorld",
         "src/answer.txt",
     ]
+
+
+def test_a_refused_write_does_not_tell_whether_a_concealed_file_exists(project):
+    project.add({"src/keys/one": "EXCLUDED-WORDS"})
+    table = project.play(paths={"allowed": ["src/"], "excluded": ["*.pem", "keys/", "locks/"]})
+    pairs = {"src/DEPLOY.PEM": "src/ABSENT.PEM", "src/keys": "src/locks", "src/KEYS/one": "src/KEYS/two"}
+    table.open(0, *pairs, *pairs.values())
+    for there, absent in pairs.items():
+        reason = table.refused(0, "create", path=there, text="x")
+        assert reason.replace(there, absent) == table.refused(0, "create", path=absent, text="x")
+    change = {"summary": "s", "tasks": ["goal"], "evidence": ["last"]}
+    paths = "src/deploy.pem", "src/absent.pem", "docs/readme.txt"
+    assert len({table.refused(0, "formulate", **change, targets=[p]).replace(p, "") for p in paths}) == 1
+
+
+def test_as_in_git_an_exception_does_not_reach_into_a_concealed_folder(project):
+    project.add({"keys/example.env": "EXCLUDED-WORDS", "src/example.env": "PUBLIC-WORDS"})
+    project.add({"vault/notes.md": "HIDDEN-WORDS"})
+    look = shell("look", "grep -rh WORDS --include=*.env --include=*.md .")
+    table = project.play(
+        paths={"allowed": ["src/"], "excluded": ["*.pem", "keys/", "*.env", "!example.env"]},
+        facilities=[look, look | {"name": "oracle", "hidden": True, "files": ["vault/", "!*.md"]}],
+    )
+    assert table.do(0, "search", text="WORDS").text == "src/example.env:1: PUBLIC-WORDS"
+    assert table.do(0, "run", facility="look").text == "PUBLIC-WORDS\n"
+    assert "HIDDEN-WORDS" in evaluate_frozen(table.env.config, table.env.freeze()).results["oracle"].output
+
+
+def test_a_pattern_that_cannot_be_compiled_is_refused(project):
+    with pytest.raises(InputError, match=r"paths\.excluded.*should be a \.gitignore pattern"):
+        project.config(paths={"allowed": ["src/"], "excluded": ["key[9-0]"]})

@@ -100,6 +100,17 @@ def test_untracked_tools_inside_the_repository_can_be_mounted(project):
     assert project.check(read, sandbox={"read": [project.root / "tools"]}).text == "a tooltools\n"
 
 
+@pytest.mark.parametrize("mounted", ["tools", "tools/deep/key.pem"])
+def test_a_mount_that_holds_an_untracked_excluded_file_is_refused(project, mounted):
+    project.add({".gitignore": "tools/\n"})
+    (project.root / "tools" / "deep").mkdir(parents=True)
+    (project.root / "tools" / "deep" / "key.pem").write_text("EXCLUDED-WORDS")
+    sandbox = {"read": [project.root / mounted]}
+    with pytest.raises(SandboxError, match=r"would show checks .*tools/deep/key\.pem"):
+        project.env(sandbox=sandbox)
+    project.env(sandbox=sandbox, paths={"allowed": ["src/"], "excluded": ["*.pem", "!/tools/**"]})
+
+
 def test_a_repository_among_the_system_folders_is_masked(project, monkeypatch):
     from swarmworld_env.repository import sandbox
 

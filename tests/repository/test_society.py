@@ -268,3 +268,22 @@ def test_the_ledger_only_grows(project):
         "checkpoint",
         "stopped",
     ]
+
+
+def test_naming_a_task_without_touching_it_does_not_outcompete_its_real_fix(project):
+    issues = [{"name": name, "text": "Add.", "paths": [f"src/{name}"]} for name in "ab"]
+    table = project.play(goal={"issues": issues}, facilities=[ALWAYS])
+    for agent, (name, tasks) in enumerate({"a": ["issue_a", "issue_b"], "b": ["issue_b"]}.items()):
+        table.open(agent, f"src/{name}", tasks=tasks)
+        table.do(agent, "create", path=f"src/{name}", text="x\n" * (agent + 1))
+        table.do(2, "verify", candidate=table.finish(agent))
+    table.to_checkpoint()
+    assert list(table.statuses().values()) == ["integrated", "integrated"]
+
+
+@pytest.mark.parametrize("how", [{"organisation": "independent-search"}, {"condition": "no-communication"}])
+def test_a_survey_in_which_nobody_can_confirm_a_problem_spends_nothing(project, how):
+    table = project.play(mode="read-only", goal={"success": {"confirmed_problems": 1}}, **how)
+    summary = table.to_end()
+    assert (table.history, summary["stopping_reason"], summary["ticks"]) == ([], "goal-unreachable", 1)
+    assert table.env.ledger()[-1]["reason"] == "goal-unreachable"
