@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from swarmworld_env.documents import echo, suggest
+from swarmworld_env.documents import echo, hint, suggest
 from swarmworld_env.errors import InputError
 from swarmworld_env.policies.base import Policy
 from swarmworld_env.policies.imports import load
@@ -79,12 +79,24 @@ def policy_factory(policy: str | PolicySpec) -> PolicyFactory:
     spec = PolicySpec.of(policy)
     parts = _parts(spec.name)
     if len(parts) == 1:
-        return partial(_load(parts[0][0]), **spec.options)
+        return _with_options(parts[0][0], spec.options)
     if spec.options and not spec.calls_model:
         raise InputError(f"policy {echo(spec.name)}: the options of a mix are its llm's, and it has none")
     return _Mix(
         [(partial(_load(name), **(spec.options if _is_llm(name) else {})), share) for name, share in parts]
     )
+
+
+def _with_options(name: str, options: Mapping[str, Any]) -> PolicyFactory:
+    maker = _load(name)
+    signature = inspect.signature(maker)
+    for key, value in options.items():
+        try:
+            signature.bind_partial(**{key: value})
+        except TypeError:
+            mend = hint(key, signature.parameters) or f"; {echo(name)} takes no options"
+            raise InputError(f"policy.options: unknown key {echo(key)}{mend}") from None
+    return partial(maker, **options)
 
 
 def _is_llm(name: str) -> bool:

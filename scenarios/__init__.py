@@ -6,6 +6,7 @@ from swarmworld_env.scenarios.generator import Layout, draw_weather, generate_wo
 from swarmworld_env.scenarios.loader import (
     builtin_scenarios,
     load_scenario,
+    names_builtin,
     scenario_from_files,
     starter_files,
 )
@@ -48,6 +49,7 @@ __all__ = [
     "draw_weather",
     "generate_world",
     "load_scenario",
+    "names_builtin",
     "scenario_from_files",
     "starter_files",
 ]

@@ -10,6 +10,7 @@ from typing import Any, TypeVar
 
 from swarmworld_env.documents import decode, echo, hint, parse_yaml, read_yaml, validate
 from swarmworld_env.errors import InputError
+from swarmworld_env.files import expanded
 from swarmworld_env.scenarios import catalogs, schema
 from swarmworld_env.scenarios.catalogs import PALETTE, in_slot_order
 from swarmworld_env.scenarios.materials import Materials, check_effects, compile_materials
@@ -48,6 +49,10 @@ def builtin_scenarios() -> tuple[str, ...]:
     return tuple(sorted(manifest.parent.name for manifest in HOME.glob(f"*/{MANIFEST}")))
 
 
+def names_builtin(name_or_path: object) -> bool:
+    return isinstance(name_or_path, str) and name_or_path.lower() in builtin_scenarios()
+
+
 def load_scenario(name_or_path: str | os.PathLike[str]) -> Scenario:
     """Load a built-in scenario by name, or a package by its folder or its `scenario.yaml`.
 
@@ -79,17 +84,20 @@ def _as_scenario_error() -> Iterator[None]:
 
 
 def _find(name_or_path: str | os.PathLike[str]) -> Path:
-    builtin = builtin_scenarios()
-    if isinstance(name_or_path, str) and name_or_path.lower() in builtin:
-        return HOME / name_or_path.lower()
-    path, given = Path(name_or_path), os.fspath(name_or_path)
+    if names_builtin(name_or_path):
+        return HOME / str(name_or_path).lower()
+    path = expanded(name_or_path)
     folder = path.parent if path.name == MANIFEST else path
     # Unlike pathlib's, these tests answer False for a name that the system refuses.
     if os.path.lexists(folder / MANIFEST):
         return folder
     if os.path.lexists(path):
         raise ScenarioError(f"{path}: not a scenario package; give a folder that holds {MANIFEST}")
-    raise ScenarioError(f"{echo(given)} is neither a folder nor a built-in scenario{hint(given, builtin)}")
+    place = f"in {path.parent}" if path.parent.name else "here"
+    raise ScenarioError(
+        f"scenario: {echo(path.name)} is neither a folder {place} nor a built-in scenario"
+        + hint(path.name, builtin_scenarios())
+    )
 
 
 def _keys(part: type[Record]) -> list[str]:

@@ -6,10 +6,10 @@ from typing import Annotated, Any, Literal, get_args
 
 from pydantic import Field
 
-from swarmworld_env.config import MAX_SIDE
 from swarmworld_env.engine.constants import MAX_CITED
 from swarmworld_env.records.designs import Design, Mass, Model, Name, Numeric, Recipe
 from swarmworld_env.records.programs import Program
+from swarmworld_env.scenarios.generator import MAX_SIDE
 
 MAX_PLAN = 64
 

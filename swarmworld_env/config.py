@@ -10,11 +10,12 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, field_valida
 from swarmworld_env.documents import echo, hint, read_yaml, validate
 from swarmworld_env.engine.contract import CONTRACTS, Condition, Contract
 from swarmworld_env.engine.setup import Settings
-from swarmworld_env.scenarios import builtin_scenarios
+from swarmworld_env.files import expanded
+from swarmworld_env.scenarios import names_builtin
+from swarmworld_env.scenarios.generator import MAX_SIDE, MIN_SIDE
 
 MAX_AGENTS = 100_000
 MAX_TICKS = 1_000_000
-MAX_SIDE = 2048
 MAX_CELLS = 64_000_000
 MAX_QUEUED = 4_000_000
 REWARDS = ("portfolio", "individual", "shaped")
@@ -31,9 +32,17 @@ def _as_typed(value: object) -> object:
     return value.strip().lower().replace("_", "-").replace(" ", "-") if isinstance(value, str) else value
 
 
+def _path_as_text(value: object) -> object:
+    """pathlib drops the `./` that tells a user's own `biofoundry` folder from the built-in one."""
+    if not isinstance(value, PathLike):
+        return value
+    return f"./{fspath(value)}" if names_builtin(fspath(value)) else fspath(value)
+
+
 Whole = Annotated[int, BeforeValidator(_not_a_truth_value)]
 Real = Annotated[float, BeforeValidator(_not_a_truth_value)]
 Word = BeforeValidator(_as_typed)
+ScenarioSource = Annotated[str, Field(min_length=1), BeforeValidator(_path_as_text)]
 
 
 class Config(BaseModel):
@@ -44,9 +53,9 @@ class Config(BaseModel):
     n_agents: Whole = Field(50, ge=1, le=MAX_AGENTS, description="Agents in the society.")
     max_cycles: Whole = Field(800, ge=1, le=MAX_TICKS, description="Ticks in an episode.")
     condition: Condition | Contract = Field("full", description="A treatment's name, or a `Contract`.")
-    scenario: str = Field("biofoundry", description="A built-in name, or the path of a package.")
-    width: Whole = Field(72, ge=16, le=MAX_SIDE, description="Cells from west to east.")
-    height: Whole = Field(54, ge=16, le=MAX_SIDE, description="Cells from north to south.")
+    scenario: ScenarioSource = Field("biofoundry", description="A built-in name, or the path of a package.")
+    width: Whole = Field(72, ge=MIN_SIDE, le=MAX_SIDE, description="Cells from west to east.")
+    height: Whole = Field(54, ge=MIN_SIDE, le=MAX_SIDE, description="Cells from north to south.")
     macroturn: Whole = Field(50, ge=1, le=MAX_TICKS, description="Ticks between an agent's decisions.")
     plan_limit: Whole = Field(12, ge=1, le=64, description="Most actions in one macroturn.")
     phases: Annotated[Literal["staggered", "aligned"], Word] = Field(
@@ -69,11 +78,6 @@ class Config(BaseModel):
     render_mode: Literal["rgb_array", "human", "ansi"] | None = Field(
         None, description="`render` gives a frame, shows a window or gives coloured text."
     )
-
-    @field_validator("scenario", mode="before")
-    @classmethod
-    def _path_as_text(cls, value: object) -> object:
-        return fspath(value) if isinstance(value, PathLike) else value
 
     @field_validator("condition", mode="before")
     @classmethod
@@ -124,9 +128,9 @@ class Config(BaseModel):
         return validate(cls, read_yaml(Path(path)), str(path)).located_in(Path(path).parent)
 
     def located_in(self, folder: Path) -> Self:
-        if self.scenario in builtin_scenarios():
+        if names_builtin(self.scenario):
             return self
-        return self.model_copy(update={"scenario": str(folder / Path(self.scenario).expanduser())})
+        return self.replace(scenario=folder / expanded(self.scenario))
 
     def replace(self, **options: Any) -> Self:
         return self.of(**{**dict(self), **options})

@@ -91,9 +91,9 @@ class _Loader(yaml.CSafeLoader):
     verbatim: Collection[str] = ()
 
     def resolve(self, kind: type, value: Any, implicit: Any) -> Any:
-        # YAML 1.1 would make a date of 2026-01-31, and the number 90 of 1:30.
+        # YAML 1.1 would make a date of 2026-01-31, the number 90 of 1:30, and 8 of 010.
         if kind is yaml.ScalarNode and (
-            len(value) > _MAX_NUMBER_LENGTH or re.match(r"\d{4}-\d|.*:|=$", value)
+            len(value) > _MAX_NUMBER_LENGTH or re.match(r"\d{4}-\d|.*:|=$|[-+]?0[\d_]+$|[-+]?0[bx]", value)
         ):
             return _TEXT_TAG
         return super().resolve(kind, value, implicit)
@@ -251,6 +251,10 @@ def _cause(fault: _Fault) -> str:
         return f"should be a mapping of keys to values, got {echo(given)}"
     if kind in ("tuple_type", "list_type"):
         return f"should be a list, got {echo(given)}"
+    if kind == "path_type":
+        return f"should be a path, got {echo(given)}"
+    if kind == "string_type" and isinstance(given, bool):
+        return f"should be text, got {echo(given)}; put words such as no and on in quotes"
     choices = re.findall(r"'([^']*)'", context["expected"]) if kind in ("literal_error", "enum") else []
     message = re.sub(r"^(Input|String|Value) ", "", fault.details["msg"])
     return f"{message}, got {echo(given)}{suggest(given, choices)}"

@@ -1,9 +1,14 @@
-"""Writing a file so that it is either whole or absent."""
+"""Paths as users type them, and writing a file so that it is either whole or absent."""
 
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+
+
+def expanded(path: str | os.PathLike[str]) -> Path:
+    """`~` as a shell reads it. pathlib's own method raises for a slip such as `~worlds/mine`."""
+    return Path(os.path.expanduser(path))  # noqa: PTH111
 
 
 @contextmanager

@@ -35,9 +35,9 @@ def freeze(records: Records, config: Config, seed: int) -> Portfolio:
     artifacts = tuple(
         one for member, reader in enumerate(records.readers) for one in _live_artifacts(reader, member)
     )
-    return Portfolio(
-        Config.of(**config.stored()), simulation.scenario, seed, simulation.tick, artifacts, ground
-    )
+    # The scenario travels whole, and its path on this machine is nobody else's business.
+    stored = Config.of(**config.stored() | {"scenario": simulation.scenario.id})
+    return Portfolio(stored, simulation.scenario, seed, simulation.tick, artifacts, ground)
 
 
 def _live_artifacts(reader: Reader, member: int) -> Iterator[FrozenArtifact]:

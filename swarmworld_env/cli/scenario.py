@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from swarmworld_env.cli.output import AsJson
 from swarmworld_env.errors import InputError
 
 if TYPE_CHECKING:
@@ -18,7 +19,6 @@ Source = Annotated[str, typer.Argument(metavar="SCENARIO", help="A built-in name
 Width = Annotated[int, typer.Option(help="Cells from west to east.")]
 Height = Annotated[int, typer.Option(help="Cells from north to south.")]
 Seed = Annotated[int, typer.Option(help="The world seed.")]
-AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 
 
 @app.command("list")
