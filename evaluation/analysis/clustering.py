@@ -17,6 +17,7 @@ WEAKEST_SILHOUETTE = 0.25
 """Below this, by the usual reading, a partition shows no substantial structure."""
 _SAMPLE = 300
 _NULL_DRAWS = 19
+_TAIL = 0.025
 
 
 @dataclass(frozen=True)
@@ -25,7 +26,7 @@ class Clusters:
     count: int
     silhouette: float
     p: float
-    """How often one cloud of the same covariance, bell-shaped or flat, splits as cleanly. At least 0.05."""
+    """How often points without clusters split as cleanly, under the strictest null. At least 0.05."""
 
     @property
     def real(self) -> bool:
@@ -48,20 +49,41 @@ def _best_split(points: Array) -> tuple[float, int]:
     )
 
 
+def _standardised(features: Array) -> Array:
+    """Each tail is clipped, by one row at least, so that a lone oddity cannot outweigh all other rows."""
+    low = np.quantile(features, _TAIL, axis=0, method="higher")
+    high = np.quantile(features, 1 - _TAIL, axis=0, method="lower")
+    points: Array = scale(np.clip(features, low, high))
+    return points
+
+
+def _nulls(sample: Array, rng: np.random.Generator) -> list[Array]:
+    """Draws of one cloud of the same covariance, bell-shaped and flat, and of each column shuffled.
+
+    A rare event parts those who met it from the rest, and only the shuffle knows that this is chance.
+    """
+    spread = np.linalg.svd(sample - sample.mean(axis=0), compute_uv=False) / np.sqrt(len(sample))
+    shape = _NULL_DRAWS, len(sample), len(spread)
+    return [
+        rng.normal(size=shape) * spread,
+        rng.uniform(-(3**0.5), 3**0.5, shape) * spread,
+        rng.permuted(np.tile(sample, (_NULL_DRAWS, 1, 1)), axis=1),
+    ]
+
+
 def find_clusters(features: Array) -> Clusters | None:
-    """Standardises the columns. None if there are too few rows, or if they do not differ."""
+    """None if there are too few rows, or if they do not differ."""
     if len(features) < FEWEST_POINTS:
         return None
-    rng, points = np.random.default_rng(0), scale(features)
+    rng, points = np.random.default_rng(0), _standardised(features.round(9))
     sample = points[rng.permutation(len(points))[:_SAMPLE]]
-    if len(np.unique(sample.round(9), axis=0)) < 2:
+    if len(np.unique(sample, axis=0)) < 2:
         return None
     with threadpool_limits(1):
         silhouette, count = _best_split(sample)
-        spread = np.linalg.svd(sample - sample.mean(axis=0), compute_uv=False) / np.sqrt(len(sample))
-        shape = _NULL_DRAWS, len(sample), len(spread)
-        nulls = rng.normal(size=shape), rng.uniform(-(3**0.5), 3**0.5, shape)
-        as_clean = max(sum(_best_split(cloud * spread)[0] >= silhouette for cloud in null) for null in nulls)
+        as_clean = max(
+            sum(_best_split(draw)[0] >= silhouette - 1e-9 for draw in null) for null in _nulls(sample, rng)
+        )
         return Clusters(
             k_means(points, count, starts=5), count, silhouette, (1 + as_clean) / (1 + _NULL_DRAWS)
         )

@@ -84,6 +84,16 @@ def _meetings(catalogue: _Catalogue) -> Iterator[tuple[int, str, str, Technology
                     yield from ((message["tick"], "message", hearer, one) for hearer in message["heard_by"])
 
 
+def _first_published(catalogue: _Catalogue) -> dict[Technology, int]:
+    """The tick from which anyone could read of a technology. Reading itself leaves no record."""
+    episode, ticks = catalogue.episode, dict[Technology, int]()
+    for paper in episode.rows("publications"):
+        for name in paper["evidence"]:
+            for technology in catalogue.shown_by(episode.evidence[name]):
+                ticks.setdefault(technology, paper["tick"])
+    return ticks
+
+
 @once
 def _adoptions(episode: Episode) -> tuple[pd.DataFrame, int]:
     """The table, and the number of technologies that there were to adopt."""
@@ -93,27 +103,22 @@ def _adoptions(episode: Episode) -> tuple[pd.DataFrame, int]:
         # Work on the inventor's own artifact is help.
         if technology.inventor not in (note["author"], episode.artifacts[note["artifact"]]["builder"]):
             first_use.setdefault((note["author"], technology), note["tick"])
-    first_met: dict[tuple[str, Technology], tuple[int, str]] = {}
+    # What an agent used without meeting it in person, it can only have had from the archive.
+    published = _first_published(catalogue)
+    first_met = {key: (published.get(key[1], tick + 1), "publication") for key, tick in first_use.items()}
     for tick, channel, agent, technology in _meetings(catalogue) if first_use else ():
         key = agent, technology
         if tick <= first_use.get(key, -1):
-            first_met[key] = min(first_met.get(key, (tick, channel)), (tick, channel))
+            first_met[key] = min(first_met[key], (tick, channel))
     rows = [
-        (
-            *technology,
-            agent,
-            tick,
-            tick - technology.invented,
-            first_met.get((agent, technology), (0, "publication"))[1],
-        )
+        (*technology, agent, tick, tick - technology.invented, first_met[agent, technology][1])
         for (agent, technology), tick in first_use.items()
     ]
     columns = ["kind", "technology", "inventor", "invented", "adopter", "tick", "delay", "channel"]
     recipes = {catalogue.recipes[artifact["batch"]] for artifact in episode.artifacts.values()}
     recipes |= {technology for _, technology in first_use if technology.kind == "recipe"}
-    return pd.DataFrame(rows, columns=columns), len(catalogue.programs) + len(catalogue.designs) + len(
-        recipes
-    )
+    count = len(catalogue.programs) + len(catalogue.designs) + len(recipes)
+    return pd.DataFrame(rows, columns=columns), count
 
 
 @per_run

@@ -18,6 +18,7 @@ def weir(tmp_path_factory):
 @pytest.fixture(scope="session")
 def study(tmp_path_factory):
     design = {"populations": [4], "seeds": [1, 2], "ticks": 400, "checkpoints": [200], "policy": "heuristic"}
+    design["conditions"] = ["full", "no-communication", "no-explicit-culture", "independent-search"]
     options = {"width": 32, "height": 24}
     societies = analysis.open_societies(
         on_threads(tmp_path_factory.mktemp("study"), 1, **design, options=options)

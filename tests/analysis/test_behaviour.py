@@ -30,7 +30,12 @@ def test_features_of_one_who_paces_beside_two_who_stand(tmp_path):
     assert late.range.tolist() == approx([0, 0, 0.5], abs=1e-4)
     assert late.inspection.tolist() == [0.25, 0, 0]
     assert late.exposure.tolist() == [1, 1, 1]
-    assert analysis.contact_and_crowding(tmp_path).crowding[0] == approx(2 / 3, abs=0.04)
+    at = open_run(tmp_path).grid("positions").values
+    x, y = (at[axis][::5].astype(int) for axis in "xy")
+    apart = np.maximum(abs(x[:, None] - x[..., None]), abs(y[:, None] - y[..., None]))
+    touching = (apart <= 1).sum(axis=2) - 1
+    assert touching[-1].tolist() == [1, 1, 0]
+    assert analysis.contact_and_crowding(tmp_path).crowding[0] == approx(touching.mean())
 
 
 def test_contact_lasts_from_building_to_dismantling(tmp_path):
@@ -53,20 +58,20 @@ def test_isolated_agents_meet_nobody_even_on_the_same_cell(tmp_path):
 
 
 def test_two_ways_of_life_are_found_and_a_change_between_them_is_counted(tmp_path):
-    stage = Recorded(tmp_path, 12)
+    stage = Recorded(tmp_path, 48)
     stage.construct(0, (9, 9), 0.8)
-    stage.step({f"agent_{one}": {"plan": [go((9, 9) if one < 4 else (3, 18))]} for one in range(12)})
+    stage.step({f"agent_{one}": {"plan": [go((9, 9) if one < 16 else (3, 18))]} for one in range(48)})
     while (tick := stage.view().tick) < 600:
-        plans = {f"agent_{one}": {"plan": pacing(tick)} for one in range(4, 12) if tick > 80}
-        stage.step(plans | ({"agent_11": {"plan": [go((9, 9))]}} if tick >= 385 else {}))
+        plans = {f"agent_{one}": {"plan": pacing(tick)} for one in range(16, 48) if tick > 80}
+        stage.step(plans | ({"agent_47": {"plan": [go((9, 9))]}} if tick >= 385 else {}))
     stage.env.close()
     run = analysis.open_societies(tmp_path)
-    assert analysis.phenotypes(run).artifact_centred.tolist()[:11] == [True] * 4 + [False] * 7
+    assert analysis.phenotypes(run).artifact_centred.tolist()[:47] == [True] * 16 + [False] * 31
     assert analysis.cluster_quality(run).verdict.tolist() == ["real clusters"] * 3
     windows = analysis.phenotypes(run, physical=True, windows=True)
-    assert windows.query("agent == 'agent_11'").artifact_centred.tolist() == [False, False, True]
+    assert windows.query("agent == 'agent_47'").artifact_centred.tolist() == [False, False, True]
     moves, centred = analysis.transitions(run), set(windows[windows.artifact_centred].phenotype)
-    assert moves.moves.sum() == 12 * 2
+    assert moves.moves.sum() == 48 * 2
     assert moves[moves.before.isin(centred) != moves.after.isin(centred)].moves.sum() == 1
     assert moves.groupby("before").share.sum().tolist() == approx([1] * moves.before.nunique())
 
@@ -87,19 +92,35 @@ def test_talk_sets_agents_apart_only_where_cultural_features_are_used(tmp_path):
     def plans(agent, _):
         return [act("message", text="hello")] if agent % 2 else None
 
-    run = analysis.open_societies(record(tmp_path, plans, 10, 5, condition="full"))
-    talk = analysis.agent_features(run).communication
-    assert talk.tolist() == [0, 1] * 5
-    assert analysis.phenotypes(run).assign(talk=talk).groupby("phenotype").talk.nunique().max() == 1
-    silent = record(tmp_path / "silent", lambda *_: None, 10, 5)
-    physical = (analysis.phenotypes(one, physical=True).phenotype.tolist() for one in (run, silent))
-    assert next(physical) == next(physical)
+    run = analysis.open_societies(record(tmp_path, plans, 10, 5, width=200, height=200))
+    table = analysis.phenotypes(run)
+    assert (table.communication.tolist(), table.exposure.max()) == ([0, 1] * 5, 0)
+    assert table.groupby("phenotype").communication.agg(set).tolist() in ([{0}, {1}], [{1}, {0}])
+    assert analysis.phenotypes(run, physical=True).empty
 
 
 def test_planted_clusters_are_recovered():
     truth = np.arange(60) % 3
     found = find_clusters(np.random.default_rng(0).normal(size=(60, 3)) + 8 * np.eye(3)[truth])
     assert found.real and found.count == 3 == len(set(zip(truth, found.labels, strict=True)))
+
+
+def test_one_odd_agent_is_no_phenotype():
+    truth, odd = np.arange(30) % 2, np.arange(30) == 0
+    features = np.random.default_rng(0).normal(size=(30, 2)) + 8 * truth[:, None]
+    found = find_clusters(np.column_stack([features, odd, odd, odd]))
+    assert found.count == 2 == len(set(zip(truth, found.labels, strict=True)))
+
+
+@pytest.mark.slow_analysis
+@pytest.mark.parametrize("agents", [20, 100])
+def test_rare_events_that_fall_at_random_are_rarely_called_clusters(agents):
+    rng = np.random.default_rng(0)
+    draws = (
+        np.column_stack([rng.poisson([0.05, 0.1, 0.3, 0.3], (agents, 4)), rng.random((agents, 2))])
+        for _ in range(40)
+    )
+    assert sum(find_clusters(np.sqrt(one)).real for one in draws) <= 4  # 5% exceeds this one time in 20
 
 
 @pytest.mark.slow_analysis

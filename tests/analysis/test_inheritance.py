@@ -1,5 +1,6 @@
 """Lineage, adoption, text and ties in a society whose history is known."""
 
+import pytest
 from pytest import approx
 
 from swarmworld_env.evaluation import analysis
@@ -52,6 +53,22 @@ def test_a_tip_that_came_before_the_inspection_is_where_adoption_began(tmp_path)
     stage.construct(1, (3, 9), 0.5, parents=[built])
     stage.env.close()
     assert analysis.adoptions(tmp_path).channel.tolist() == ["message"]
+
+
+@pytest.mark.parametrize("channel", ["publication", "inspection"])
+def test_adoption_began_with_the_earlier_of_a_publication_and_an_inspection(tmp_path, channel):
+    stage = Recorded(tmp_path, 2)
+    built = stage.construct(0, (9, 9), 0.8)
+    stage.do(go((9, 10)), agent=1)
+    steps = [
+        (act("publish", text=PAPER, evidence=[built.evidence.id]), 0),
+        (act("inspect", artifact=built.subject), 1),
+    ]
+    for action, agent in steps if channel == "publication" else steps[::-1]:
+        stage.do(action, agent=agent)
+    stage.construct(1, (3, 9), 0.5, parents=[built.subject])
+    stage.env.close()
+    assert analysis.adoptions(tmp_path).channel.tolist() == [channel]
 
 
 def test_closure_is_the_share_of_a_chain_that_ends_in_measurements(weir):

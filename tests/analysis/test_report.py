@@ -105,7 +105,7 @@ def test_a_new_report_replaces_the_old_and_keeps_the_users_files(weir, tmp_path)
 def test_a_release_gives_its_studys_report_in_any_process_and_still_verifies(study, tmp_path):
     page = analysis.write_report(study, tmp_path / "here")
     assert_nothing_reads_as_nan(page)
-    assert text_of(page).count("<img") == 17
+    assert text_of(page).count("<img") == 18
     release = export_study(study.path, tmp_path / "release").path
     (tmp_path / "matplotlibrc").write_text("lines.linewidth: 9\ntext.usetex: True\n")
     command = [sys.executable, "-m", "swarmworld_env", "report", "release", "--json"]

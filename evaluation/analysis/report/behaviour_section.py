@@ -7,6 +7,7 @@ from sklearn.preprocessing import scale
 
 from swarmworld_env.evaluation.analysis import phenotyping
 from swarmworld_env.evaluation.analysis.behaviour import FEATURES, PHYSICAL, WINDOW, contact_and_crowding
+from swarmworld_env.evaluation.analysis.clustering import WEAKEST_SILHOUETTE
 from swarmworld_env.evaluation.analysis.report.blocks import Chart, Section, Table, compared, effects, means
 from swarmworld_env.evaluation.analysis.report.charts import Charts, heat_map, panels
 from swarmworld_env.evaluation.analysis.report.outcome_section import SEED_DOTS
@@ -78,12 +79,14 @@ def section(societies: Societies, charts: Charts) -> Section:
         f"{fitted}. Communication and forking differ between treatments by construction, so the fit is "
         "repeated without them."
     ]
+    weak = "no real clusters" in set(quality.query("unit == 'agent'")["verdict"])
+    caution = " Without real clusters, the fraction says only which side of an arbitrary cut agents fall."
     about = f"A dot is an agent (at most {_MOST_DOTS:,} are drawn), and a ring is a phenotype's mean."
     blocks: list[Chart | Table] = [
         Table(
             "Are there clusters?",
-            "p sets the silhouette against that of single clouds of the same covariance; it is never below "
-            "0.05.",
+            f"They are real if the silhouette is at least {WEAKEST_SILHOUETTE} and p is 0.05, its least "
+            "value. p sets the silhouette against single clouds and against shuffled features.",
             quality,
             unfolded=True,
         ),
@@ -102,8 +105,8 @@ def section(societies: Societies, charts: Charts) -> Section:
         Chart(
             "behaviour",
             "Life around artifacts",
-            "An agent is artifact-centred if its phenotype has more artifact contact than the mean agent. "
-            f"{SEED_DOTS}",
+            "An agent is artifact-centred if its phenotype has more artifact contact than the mean agent."
+            f"{caution if weak else ''} {SEED_DOTS}",
             charts.strips(summary, _MEASURES, columns=4),
         ),
         means("Mean behaviour", summary, list(_MEASURES)),

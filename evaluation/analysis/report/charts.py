@@ -79,7 +79,8 @@ class Charts:
         return Look(label, *self._looks[condition], hollow=control == "pooled")
 
     def arms(self, table: pd.DataFrame) -> Iterator[tuple[Look, pd.DataFrame]]:
-        for key, own in table.groupby(["condition", *_control(table)], sort=False):
+        groups, order = table.groupby(["condition", *_control(table)], sort=False), list(self._looks)
+        for key, own in sorted(groups, key=lambda group: order.index(str(group[0][0]))):
             yield self.look(*key), own
 
     def legend(self, figure: Figure, table: pd.DataFrame, joined: bool = False) -> Figure:

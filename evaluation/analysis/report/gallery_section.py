@@ -27,9 +27,8 @@ def _ranking(charts: Charts, found: pd.DataFrame) -> Figure | None:
         axes.hlines(own.index, 0, own["performance"], color=look.colour)
         axes.plot(own["performance"], own.index, ls="", **look.dots(6))
     axes.set_yticks(found.index, [_label(rank, name) for rank, name in enumerate(found["name"], 1)])
-    axes.set(
-        xlabel="peak performance", ylabel="the builder's name for it", xlim=0, ylim=(len(found) - 0.5, -0.5)
-    )
+    axes.set(xlabel="peak performance", xlim=0, ylim=(len(found) - 0.5, -0.5))
+    figure.supylabel("name given", size="medium")  # a long name would push an axis's label off the SVG
     return charts.legend(figure, found)
 
 

@@ -89,7 +89,8 @@ def section(societies: Societies, charts: Charts) -> Section:
             "network_structure",
             "Structure",
             "A pair of agents is beyond chance if its shared artifacts pass a hypergeometric test, given "
-            f"both degrees, at a false discovery rate of 5%. {SEED_DOTS}",
+            "both degrees, at a false discovery rate of 5%. Living near each other, or tending the same "
+            f"popular artifacts, is enough for that. {SEED_DOTS}",
             charts.strips(structure, _MEASURES) if len(ties) else None,
         ),
         means("Mean structure", structure, [*_MEASURES, "ties_within", "ties_across"]),
@@ -97,7 +98,8 @@ def section(societies: Societies, charts: Charts) -> Section:
         Chart(
             "network_growth",
             "Growth of ties",
-            "A line is a run, and α is its slope on these logarithmic axes.",
+            "A line is a run, and α is its slope on these logarithmic axes. α can pass 1 with no "
+            "interaction, since an agent is counted once however much it builds.",
             _growth(charts, growth),
         ),
         Chart(

@@ -89,7 +89,8 @@ def section(societies: Societies, charts: Charts) -> Section:
         Chart(
             "frontier",
             "Frontier and resilience, tick by tick",
-            f"{SEED_LINES} Here the envelope is the best member at each tick, so the pooled frontier lies on it.",
+            f"{SEED_LINES} Here the envelope is the best member at each tick, so the pooled frontier "
+            "lies on it.",
             charts.curves(
                 curves,
                 "tick",
@@ -100,7 +101,8 @@ def section(societies: Societies, charts: Charts) -> Section:
         Chart(
             "service_coverage",
             "Service coverage",
-            f"Each service's best value among live artifacts. The envelope shows the most resilient member. {SEED_DOTS}",
+            "Each service's best value among live artifacts. The envelope shows the most resilient member. "
+            f"{SEED_DOTS}",
             charts.strips(services, {name: words(name) for name in SERVICES}),
         ),
         Chart(
