@@ -2,13 +2,15 @@
 
 from collections import Counter
 from collections.abc import Iterable
+from dataclasses import replace
 from typing import Any
 
 from swarmworld_env.config import Config
 from swarmworld_env.errors import InputError
 from swarmworld_env.factory import parallel_env
 from swarmworld_env.policies.llm import LLMOptions, Prompt
-from swarmworld_env.policies.llm.answers import LEAST_BYTES_PER_TOKEN, TYPICAL_BYTES_PER_TOKEN, Usage
+from swarmworld_env.policies.llm.answers import TYPICAL_BYTES_PER_TOKEN, Usage, worst_case
+from swarmworld_env.policies.llm.limits import passed_limit
 from swarmworld_env.policies.llm.policy import dialogue_of
 from swarmworld_env.policies.loading import PolicySpec
 from swarmworld_env.scenarios import Scenario, load_scenario
@@ -33,7 +35,7 @@ def dry_run(configs: Iterable[Config], seed: int, policy: PolicySpec, probed: bo
             f"a dry run counts calls to a model, and {policy.name} makes none; use the llm policy"
         )
     options = LLMOptions.of(**policy.options)
-    typical = most = Usage(calls=int(probed and options.probe))
+    typical = most = Usage()
     prompts, waits = [], 0
     for config, episodes in Counter(configs).items():
         settings = config.settings()
@@ -42,6 +44,7 @@ def dry_run(configs: Iterable[Config], seed: int, policy: PolicySpec, probed: bo
         )
         turns = {phase: len(range(phase, config.max_cycles, config.macroturn)) for phase in phases}
         calls = episodes * sum(turns[phase] * agents for phase, agents in phases.items())
+        calls += probed and options.probe and not prompts
         # Isolated members are asked together, whatever their phases.
         waits = max(
             waits, sum(turns.values()) if config.contract.shared_world else max(turns.values(), default=0)
@@ -52,6 +55,7 @@ def dry_run(configs: Iterable[Config], seed: int, policy: PolicySpec, probed: bo
     return {
         "calls": typical.calls,
         "waits": waits,
+        "passes_limit": passed_limit(typical, options),
         **{
             name: {
                 "input_tokens": usage.input_tokens,
@@ -71,8 +75,7 @@ def _one_call(prompt: Prompt, options: LLMOptions) -> tuple[Usage, Usage]:
         round(size / TYPICAL_BYTES_PER_TOKEN)
         for size in (prompt.stable_bytes, prompt.stable_bytes + changing)
     )
-    largest = (prompt.stable_bytes + options.context_chars) // LEAST_BYTES_PER_TOKEN
     return (
         Usage(1, whole, min(TYPICAL_OUTPUT, options.max_output_tokens), stable),
-        Usage(1, largest, options.max_output_tokens),
+        worst_case(replace(prompt, changing=" " * options.context_chars), options),
     )

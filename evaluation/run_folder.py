@@ -11,7 +11,7 @@ from typing import Any
 from filelock import FileLock, Timeout
 
 from swarmworld_env.documents import echo
-from swarmworld_env.errors import InputError
+from swarmworld_env.errors import InputError, Unstarted
 from swarmworld_env.files import replacing
 from swarmworld_env.recording import TRACE
 
@@ -90,7 +90,12 @@ def claiming(out: Path, experiment: dict[str, Any]) -> Iterator[None]:
                 f"{out} holds an unfinished run of a different experiment ({'; '.join(changes[:3])}); "
                 "run it as it was, or choose another folder"
             )
-        yield
+        try:
+            yield
+        except Unstarted:  # a mistyped model or a refused option should not become the folder's experiment
+            for name in (TRACE, EXPERIMENT):
+                (out / name).unlink(missing_ok=True)
+            raise
     if (out / SUMMARY).exists():  # nobody will write here again
         (out / LOCK).unlink(missing_ok=True)
 

@@ -7,3 +7,7 @@ class InputError(ValueError):
 
 class Halted(RuntimeError):
     """A run or study stopped before its end with nothing lost. The message says why, and how to carry on."""
+
+
+class Unstarted(Halted):
+    """Halted before anything was paid for, so there is nothing to carry on from."""

@@ -136,14 +136,8 @@ class Coordinator:
         self.close()
 
     def _obtain(self, key: Key, prompt: Prompt, share: Share | None) -> Answer:
-        reserved = used = Usage()
         try:
-            worst = worst_case(prompt, self.options)
-            self._budget.reserve(key, share, worst)
-            reserved = worst
-            answer = self._persist(prompt)
-            used = answer.usage
-            self._journal.put(key, answer)
+            answer = self._persist(key, prompt, share)
             self._check_length(prompt, answer)
             return answer
         except Halted as halt:
@@ -152,25 +146,41 @@ class Coordinator:
                 if self.options.journal
                 else "kept, and act"
             )
-            self.stop(f"{halt}. Every answer so far is {kept} then carries on")
+            self.stop(f"{halt}" + f". Every answer so far is {kept} then carries on" * bool(self.spent.calls))
             raise Halted(self._reason) from None
         finally:
-            self._budget.settle(key, reserved, used)
             with self._lock:
                 del self._calls[key]
 
-    def _persist(self, prompt: Prompt) -> Answer:
+    def _attempt(self, key: Key, prompt: Prompt, share: Share | None) -> Answer:
+        """One request, within the limits, and on the books before it returns."""
+        from swarmworld_env.policies.llm.server import TimedOut
+
+        worst, used = worst_case(prompt, self.options), Usage()
+        self._budget.reserve(key, share, worst)
+        try:
+            self._sleep(
+                self._pacer.delay(prompt.bytes / TYPICAL_BYTES_PER_TOKEN + self.options.max_output_tokens)
+            )
+            answer = self._server.complete(prompt)
+            self._reached, used = True, answer.usage
+            self._journal.put(key, answer)
+            return answer
+        except TimedOut:
+            used = worst._replace(unmetered_calls=1)  # the server may well finish it, and charge for it
+            self._journal.put_unanswered(key, used)
+            raise
+        finally:
+            self._budget.settle(key, worst, used)
+
+    def _persist(self, key: Key, prompt: Prompt, share: Share | None) -> Answer:
         """Retry with backoff while a failure may pass, for a bounded time."""
         from swarmworld_env.policies.llm.server import Outage
 
-        tokens = prompt.bytes / TYPICAL_BYTES_PER_TOKEN + self.options.max_output_tokens
         backoff, failing_since = FIRST_BACKOFF, None
         while True:
-            self._sleep(self._pacer.delay(tokens))
             try:
-                answer = self._server.complete(prompt)
-                self._reached = True
-                return answer
+                return self._attempt(key, prompt, share)
             except Outage as outage:
                 now = time.monotonic()
                 failing_since = failing_since or now

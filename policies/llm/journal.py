@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from itertools import chain
 from pathlib import Path
 from typing import Any, NamedTuple
+from uuid import uuid4
 
 from swarmworld_env.errors import Halted, InputError
 from swarmworld_env.policies.llm.answers import Answer, Usage
@@ -83,6 +84,10 @@ class Journal:
                 del self._unwritten[: len(rows)]
                 for row in rows:
                     self._index(Key(*row[:-1]))
+
+    def put_unanswered(self, key: Key, usage: Usage) -> None:
+        """A charge with no answer, filed under a tick at which nobody decides."""
+        self.put(key._replace(tick=-1, request=uuid4().hex), Answer("", None, None, usage, {}, None))
 
     def _index(self, key: Key) -> None:
         self._requests.setdefault(key[:-1], []).append(key.request)

@@ -27,6 +27,18 @@ class Share(NamedTuple):
         return limit / self.members
 
 
+_WHOLE = Share(0, 1)
+
+
+def passed_limit(usage: Usage, options: LLMOptions, share: Share = _WHOLE) -> str | None:
+    """The first limit that this usage passes, such as `max_calls = 100`."""
+    amounts = {"max_calls": usage.calls, "max_total_tokens": usage.tokens, "max_cost": usage.cost(options)}
+    for name, amount in amounts.items():
+        if (limit := getattr(options, name)) is not None and (amount or 0) > share.of(limit):
+            return f"{name} = {limit:,}"
+    return None
+
+
 class Budget:
     """Sets aside each call's worst case before it is made, so calls in flight cannot overshoot together."""
 
@@ -43,15 +55,17 @@ class Budget:
 
     def reserve(self, key: Key, share: Share | None, worst: Usage) -> None:
         """Waits if calls in flight may yet leave room, and raises Halted if they cannot."""
-        accounts = {_ALL: Share(0, 1)} | ({_member(key): share} if share else {})
+        accounts = {_ALL: _WHOLE} | ({_member(key): share} if share else {})
         with self._changed:
             while True:
                 for account, part in accounts.items():
-                    if excess := self._excess(self._spent[account].plus(worst), part):
+                    if excess := passed_limit(self._spent[account].plus(worst), self._options, part):
                         whose = f"{key.agent}'s share (1 of {part.members}) of " if account else ""
                         raise Halted(f"the next call could pass {whose}{excess}; raise that limit")
                 if not any(
-                    self._excess(self._spent[account].plus(self._held[account]).plus(worst), part)
+                    passed_limit(
+                        self._spent[account].plus(self._held[account]).plus(worst), self._options, part
+                    )
                     for account, part in accounts.items()
                 ):
                     break
@@ -65,17 +79,6 @@ class Budget:
                 self._held[account] = self._held[account].plus(reserved, -1)
                 self._spent[account] = self._spent[account].plus(used)
             self._changed.notify_all()
-
-    def _excess(self, usage: Usage, share: Share) -> str | None:
-        amounts = {
-            "max_calls": usage.calls,
-            "max_total_tokens": usage.tokens,
-            "max_cost": usage.cost(self._options) or 0,
-        }
-        for name, amount in amounts.items():
-            if (limit := getattr(self._options, name)) is not None and amount > share.of(limit):
-                return f"{name} = {limit:,}"
-        return None
 
 
 def _member(key: Key) -> tuple[object, ...]:

@@ -5,7 +5,7 @@ from concurrent.futures import Future
 from typing import Any, NamedTuple, Self
 
 from swarmworld_env.actions import Decision
-from swarmworld_env.errors import Halted, InputError
+from swarmworld_env.errors import Halted, InputError, Unstarted
 from swarmworld_env.policies.imports import load
 from swarmworld_env.policies.llm.answers import Answer, Usage
 from swarmworld_env.policies.llm.coordinator import Coordinator
@@ -85,6 +85,8 @@ class LLMPolicy:
             self.coordinator.stop(f"the policy was stopped by {error!r}")  # an earlier stop keeps its reason
             if isinstance(error, Halted):
                 self.coordinator.drain()
+                if self._owns_coordinator and not self.coordinator.spent.calls:
+                    raise Unstarted(str(error)) from None
             raise
         for decision in decisions.values():
             self._usage = self._usage.plus(Usage(**decision.metadata["usage"]))

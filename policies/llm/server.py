@@ -13,7 +13,7 @@ from swarmworld_env.policies.llm.options import LLMOptions
 
 _NO_CREDIT = re.compile(r"insufficient_quota|billing_.*|credit_balance_exhausted|.*_spend_limit_exceeded")
 _MENDS = {
-    "context": "lower context_chars, or give the server a longer context",
+    "context": "give the server a longer context, or lower recall_chars or max_output_tokens",
     "temperature": 'leave temperature out, or set reasoning_effort to "none"',
     "max_completion_tokens": "set token_parameter to the name that this server takes",
     "prompt_cache": "turn cache_breakpoint off",
@@ -28,6 +28,10 @@ class Outage(Exception):
     def __init__(self, cause: str, retry_after: float = 0.0, unreachable: bool = False) -> None:
         super().__init__(cause)
         self.retry_after, self.unreachable = retry_after, unreachable
+
+
+class TimedOut(Outage):
+    """The one outage that may have been paid for."""
 
 
 class Server:
@@ -68,7 +72,7 @@ class Server:
         except openai.APIStatusError as error:
             failure = self._judge(error)
         except openai.APITimeoutError:
-            failure = Outage("no answer came within the timeout")
+            failure = TimedOut("no answer came within the timeout")
         except openai.APIConnectionError:
             failure = Outage("the connection failed", unreachable=True)
         except (openai.APIError, ValueError, TypeError, AttributeError, LookupError):
@@ -94,7 +98,8 @@ class Server:
     def _judge(self, error: openai.APIStatusError) -> Exception:
         status = error.status_code
         if status == 401:  # its text may repeat part of the key
-            return Halted(f"{self.address} refused the key (401); check {self._variable}")
+            cause = "refused the key (401); check" if self._key else "wants a key (401); put it in"
+            return Halted(f"{self.address} {cause} {self._variable}")
         said = str(
             error.body.get("message", error.body) if isinstance(error.body, dict) else error.body or ""
         )

@@ -2,7 +2,8 @@
 
 import inspect
 import json
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import wraps
 from pathlib import Path
@@ -113,6 +114,16 @@ def folder_for(config: "Config", seed: int, policy: "PolicySpec") -> Path:
     return folder
 
 
+@contextmanager
+def noting_interruption(out: Path | None, policy: "PolicySpec") -> Iterator[None]:
+    try:
+        yield
+    except KeyboardInterrupt:
+        if policy.calls_model:
+            typer.echo(f"Interrupted. Answers so far are kept; the same command resumes {out}.", err=True)
+        raise
+
+
 def print_dry_run(
     configs: Iterable["Config"], seed: int, policy: "PolicySpec", probed: bool, as_json: bool
 ) -> None:
@@ -137,6 +148,8 @@ def print_dry_run(
         f"Nothing was called. The estimate assumes {TYPICAL_OUTPUT} output tokens a call, with no reasoning."
     )
     print_table(["", "estimated", "at most"], rows, note)
+    if result["passes_limit"]:
+        print(f"The estimate passes {result['passes_limit']}, so expect a stop before the end.")
 
 
 def print_usage(summaries: Iterable[Mapping[str, Any]]) -> None:

@@ -5,7 +5,14 @@ from typing import Annotated, Any
 
 import typer
 
-from swarmworld_env.cli.llm import LLMFlags, folder_for, print_dry_run, print_usage, with_llm_flags
+from swarmworld_env.cli.llm import (
+    LLMFlags,
+    folder_for,
+    noting_interruption,
+    print_dry_run,
+    print_usage,
+    with_llm_flags,
+)
 from swarmworld_env.cli.output import AsJson, print_json, print_table, progress
 
 POOLED_NOTE = (
@@ -69,7 +76,7 @@ def run(
         return print_dry_run([options.environment], options.seed, spec, False, as_json)
     if spec.calls_model:
         out = out or folder_for(options.environment, options.seed, spec)
-    with progress(options.condition_name, options.max_cycles) as advance:
+    with noting_interruption(out, spec), progress(options.condition_name, options.max_cycles) as advance:
         result = run_episode(
             options.environment,
             options.seed,

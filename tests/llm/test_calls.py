@@ -83,11 +83,11 @@ def test_retry_after_is_honoured(server):
 @pytest.mark.parametrize(
     ("failure", "mend"),
     [
-        (error(401), "check OPENAI_API_KEY"),
+        (error(401), "wants a key .* OPENAI_API_KEY"),
         (error(403), "403"),
         (error(404), "model's name"),
         (error(400, "Invalid schema for response_format"), "strict JSON schemas"),
-        (error(400, "request exceeds the available context size"), "lower context_chars"),
+        (error(400, "request exceeds the available context size"), "longer context"),
         (error(400, "Unsupported value: 'temperature'"), "leave temperature out"),
         (error(429, type="insufficient_quota"), "no credit"),
         (error(429, code="billing_hard_limit_reached"), "no credit"),

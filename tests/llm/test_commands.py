@@ -111,6 +111,26 @@ def test_a_failed_probe_costs_one_call_and_does_not_bind_the_folder(server, llm,
     assert server.calls == 2 + 17
 
 
+def test_a_run_is_bound_to_its_folder_by_its_first_paid_answer(server, llm):
+    words = [*RUN, *llm, "--out", "run"]
+    server.respond = lambda request: error(404) if request.body["model"] == "mistyped" else wander(request)
+    with pytest.raises(Halted, match=r"usually ends in /v1$"):
+        swarmworld(*words, "--model", "mistyped")
+    with pytest.raises(Halted, match="the same command then carries on"):
+        swarmworld(*words, "--max-calls", "1")
+    with pytest.raises(InputError, match="different experiment"):
+        swarmworld(*words, "--model", "another")
+    assert "Model: 8 calls" in swarmworld(*words)
+
+
+def test_a_dry_run_allows_for_cache_writes_and_names_a_limit_that_is_too_low(llm):
+    words = [*RUN, *llm, "--dry-run", "--input-price", "1", "--output-price", "0"]
+    most = json.loads(swarmworld(*words, "--cache-write-price", "1.25", "--json"))["at_most"]
+    assert most["cost"] == pytest.approx(1.25 * most["input_tokens"] / 1e6)
+    assert "passes max_calls = 7" in swarmworld(*words, "--max-calls", "7")
+    assert "passes max_calls" not in swarmworld(*words, "--max-calls", "8")
+
+
 def test_flags_override_a_files_options(server, llm):
     options = {"model": "filed", "base_url": server.url, "temperature": 0.2}
     Path("run.yaml").write_text(json.dumps({"policy": {"name": "llm", "options": options}}))

@@ -82,6 +82,18 @@ def test_a_limit_that_calls_only_might_pass_makes_them_wait(server):
     assert server.calls == 12
 
 
+def test_a_call_that_timed_out_counts_against_the_limits_of_every_attempt(server, tmp_path, caplog):
+    server.respond = lambda _: time.sleep(0.5) or plan()
+    options = {"journal": tmp_path / "journal.sqlite", "max_calls": 2}
+    for timeout in (0.1, 60):
+        with pytest.raises(Halted, match="max_calls = 2"):
+            digest(server, timeout=timeout, **options)
+    server.respond = wander
+    digest(server, **options | {"max_calls": 2 + 12})
+    assert server.calls == 2 + 12
+    assert "asked anew" not in caplog.text
+
+
 def test_isolated_members_divide_a_limit(server):
     def respond(request):
         greedy = "You are agent_1" in request.user

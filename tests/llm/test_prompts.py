@@ -160,6 +160,13 @@ def test_the_prompt_speaks_in_the_scenarios_labels():
     assert not re.search(r"KELP|Water capture|reward|\$", prompt.stable + prompt.changing)
 
 
+def test_the_map_names_a_deposit_worth_harvesting_before_stripped_ones(late_views):
+    for view in late_views:
+        text = LatticeDialogue().changing(view)
+        for name in {one.name for one in view.map if one.kind == "resource" and one.amount >= 0.5}:
+            assert float(re.search(rf"^{name}: \S+ (\S+)", text, re.MULTILINE)[1]) >= 0.5
+
+
 def test_a_held_mass_is_exact(late_views):
     for view in late_views:
         carried = re.search(r"You carry: (.*);", LatticeDialogue().changing(view))[1]

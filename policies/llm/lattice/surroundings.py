@@ -83,13 +83,21 @@ def sight(view: View) -> Iterator[str]:
 
 
 def memory_map(view: View) -> Iterator[str]:
-    known = sorted(view.map, key=lambda sighting: steps(view, sighting))
+    in_sight = {(seen.x, seen.y) for seen in view.artifacts}
+    known = sorted(
+        (one for one in view.map if one.kind != "artifact" or (one.x, one.y) not in in_sight),
+        # The nearest deposits are the first to be stripped, and would hide those worth the walk.
+        key=lambda one: (
+            one.kind == "resource" and one.amount < view.briefing.min_recipe_mass,
+            steps(view, one),
+        ),
+    )
     for kind in ("facility", "resource", "terrain", "artifact"):
         for name, found in _grouped((one for one in known if one.kind == kind), lambda one: one.name):
             amounts = (f" {one.amount} t{one.tick}" * (kind == "resource") for one in found)
             shown = found[: 1 if kind == "terrain" else _NEAREST]
             places = (_at(one) + amount for one, amount in zip(shown, amounts, strict=False))
-            yield f"{'Some artifacts' if kind == 'artifact' else name}: {', '.join(places)}"
+            yield f"{'Some artifacts out of sight' if kind == 'artifact' else name}: {', '.join(places)}"
     if targets := _unexplored(view):
         yield f"Walkable cells in squares you have never seen, nearest first: {' '.join(targets)}"
     if blocked := _blocked(view):

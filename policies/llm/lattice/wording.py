@@ -40,8 +40,6 @@ def batch(held: Batch) -> str:
 
 def attempt(made: Attempt) -> str:
     result = ("" if made.reason == "done" else f": {made.reason}") if made.ok else f" FAILED: {made.reason}"
-    if made.ok and made.verb == "message":
-        result += " agent(s)"
     products = dict.fromkeys(filter(None, [made.subject, made.evidence and made.evidence.id]))
     return f"t{made.tick} {made.verb} at ({made.x},{made.y}){result}" + "".join(f" [{id}]" for id in products)
 
@@ -85,7 +83,8 @@ class Wording:
     def evidence(self, found: Evidence) -> tuple[str, ...]:
         """Its line, then its program's, which other evidence may share."""
         subject = found.artifact or found.batch
-        head = f"{found.id}: {found.kind}{f' of {subject}' * bool(subject)} by {found.author}"
+        link = "on" if found.kind == "installation" else "of"
+        head = f"{found.id}: {found.kind}{f' {link} {subject}' * bool(subject)} by {found.author}"
         parts = [f"{head}, t{found.tick} at ({found.x},{found.y})"]
         if found.conditions:
             lying = f", {found.resource} {number(found.mass or 0)}" * bool(found.resource)
