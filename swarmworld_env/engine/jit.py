@@ -23,6 +23,8 @@ F = TypeVar("F", bound=Callable[..., Any])
 
 COMPILED = not numba.config.DISABLE_JIT
 _OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
+_COMPILING = "compiling the engine for this machine (about half a minute, once)..."
+_NOT_KEPT = "compiled code cannot be kept for the next start; set NUMBA_CACHE_DIR to a writable folder"
 
 
 def rule(function: F, **options: Any) -> F:
@@ -45,7 +47,10 @@ def inlined(function: F) -> F:
 def kernel(function: F) -> F:
     dispatcher = numba.njit(nogil=True, **_OPTIONS)(function)
     if COMPILED:
-        dispatcher._cache = _EngineCache(function)
+        try:
+            dispatcher._cache = _EngineCache(function)
+        except RuntimeError:  # Numba found no folder that it can write to
+            _say(_NOT_KEPT)
     return cast(F, dispatcher)
 
 
@@ -58,12 +63,9 @@ def _sources_hash() -> str:
 
 
 @cache
-def _announce_compilation() -> None:
-    print(
-        "swarmworld: compiling the engine for this machine (about half a minute, once)...",
-        file=sys.stderr,
-        flush=True,
-    )
+def _say(news: str) -> None:
+    """Once, however many kernels it concerns."""
+    print(f"swarmworld: {news}", file=sys.stderr, flush=True)
 
 
 class _EngineCache(FunctionCache):  # type: ignore[misc]
@@ -71,10 +73,19 @@ class _EngineCache(FunctionCache):  # type: ignore[misc]
 
     def __init__(self, function: Callable[..., Any]) -> None:
         super().__init__(function)
-        self._cache_file._source_stamp = _sources_hash()
+        files = self._cache_file
+        files._source_stamp = _sources_hash()
+        # The index is written before the code, so after a crash it could name an older engine's file.
+        files._data_name_pattern = f"{_sources_hash()[:12]}.{files._data_name_pattern}"
 
     def load_overload(self, signature: Any, context: Any) -> Any:
         compiled = super().load_overload(signature, context)
         if compiled is None:
-            _announce_compilation()
+            _say(_COMPILING)
         return compiled
+
+    def save_overload(self, signature: Any, compiled: Any) -> None:
+        try:
+            super().save_overload(signature, compiled)
+        except OSError:
+            _say(_NOT_KEPT)
