@@ -8,23 +8,29 @@ import shutil
 import tempfile
 import time
 import tracemalloc
+from functools import partial
 from itertools import product
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
+from swarmworld_env import parallel_env
 from swarmworld_env.config import Config
 from swarmworld_env.engine.contract import CONTRACTS
 from swarmworld_env.evaluation import open_run, run_episode, verify_run
+from swarmworld_env.numeric.layout import SIZES
+from swarmworld_env.policies import RandomPolicy
+from swarmworld_env.wrappers import RecordTrace
 
 PAPER_EPISODES = 48
 
 
-def cpu_seconds(config: Config, seed: int, out: Path | None) -> float:
+def cpu_seconds(config: Config, seed: int, out: Path | None, policy: str = "heuristic") -> float:
     if out and out.exists():
         shutil.rmtree(out)
     started = time.process_time()
-    run_episode(config, seed, out=out)
+    run_episode(config, seed, policy, out)
     return time.process_time() - started
 
 
@@ -46,6 +52,36 @@ def overhead_and_size(scratch: Path, populations: list[int], seeds: int, repeats
     print(f"tracing adds {totals[1] / totals[0] - 1:.0%} in all (target: at most 25% to an episode)")
     scaled = totals[2] * PAPER_EPISODES / episodes
     print(f"{episodes} episodes take {totals[2]:.0f} MB: {scaled:.0f} MB for {PAPER_EPISODES} (target: 200)")
+
+
+def numeric_overhead(scratch: Path, populations: list[int], repeats: int) -> None:
+    """The random policy's episode, and then its actions alone, which leave the tracing nothing to hide in."""
+    for agents in populations:
+        config, policy, sent = Config.of(interface="numeric", n_agents=agents), RandomPolicy(0), []
+        env = parallel_env(config)
+        observations, _ = env.reset(seed=0)
+        while env.agents:
+            sent.append(dict.fromkeys(env.agents, np.zeros_like(SIZES)) | policy.act(observations))
+            observations, *_ = env.step(sent[-1])
+        measures = {
+            "with the policy": partial(cpu_seconds, config, 0, policy="random"),
+            "steps alone": partial(stepping_seconds, config, sent),
+        }
+        for name, measure in measures.items():
+            times = [(measure(None), measure(scratch / "numeric")) for _ in range(repeats)]
+            plain, traced = np.min(times, axis=0)
+            print(f"numeric, {name:16}{agents:4}{plain:8.3f}{traced:9.3f}{traced / plain - 1:7.0%}")
+
+
+def stepping_seconds(config: Config, sent: list[dict[str, Any]], out: Path | None) -> float:
+    if out and out.exists():
+        shutil.rmtree(out)
+    started = time.process_time()
+    env = RecordTrace(parallel_env(config), out) if out else parallel_env(config)
+    env.reset(seed=0)
+    for actions in sent:
+        env.step(actions)
+    return time.process_time() - started
 
 
 def verifying_memory(scratch: Path) -> None:
@@ -70,6 +106,7 @@ def main() -> None:
         for condition in CONTRACTS:  # load the compiled code
             run_episode(Config.of(condition=condition, n_agents=2), 0, out=Path(scratch, condition))
         overhead_and_size(Path(scratch), options.populations, options.seeds, options.repeats)
+        numeric_overhead(Path(scratch), options.populations, max(2, options.repeats))  # the first loads code
         verifying_memory(Path(scratch))
 
 

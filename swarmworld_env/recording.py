@@ -104,7 +104,7 @@ class Recorder:
         if self._present.tobytes() != self._was_present.tobytes():
             self._note_removals()
         if numeric_actions:
-            rows = np.array(list(numeric_actions.values()), np.int32)
+            rows = np.array(list(numeric_actions.values()), np.int16)
             self._numeric.append((self.tick, list(numeric_actions), rows))
         for agent, decision in getattr(env, "last_decisions", {}).items():
             if decision.metadata:
@@ -186,10 +186,10 @@ class Recorder:
         held, self._numeric = self._numeric, []
         if not held:
             return
-        ticks = [tick for tick, agents, _ in held for _ in agents]
+        ticks = np.repeat([tick for tick, _, _ in held], [len(rows) for _, _, rows in held])
         agents = [agent for _, agents, _ in held for agent in agents]
         rows = np.concatenate([rows for _, _, rows in held])
         for first in range(0, len(rows), _NUMERIC_ACTIONS_AT_ONCE):
             part = slice(first, first + _NUMERIC_ACTIONS_AT_ONCE)
-            columns = {"tick": ticks[part], "agent": agents[part], "action": packed(rows[part])}
+            columns = {"tick": packed(ticks[part]), "agent": agents[part], "action": packed(rows[part])}
             self._write_tables([("numeric_actions", columns)])

@@ -1,5 +1,6 @@
 """Whether cells may be compared, judged by what their traces record and not by what was asked for."""
 
+import hashlib
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
@@ -9,6 +10,7 @@ from swarmworld_env.evaluation.run_folder import differences
 from swarmworld_env.evaluation.stored import StoredRun
 from swarmworld_env.evaluation.study.design import Cell, Study
 from swarmworld_env.evaluation.study.scores import checkpoints
+from swarmworld_env.records.columns import unpack
 from swarmworld_env.records.manifest import hash_of
 from swarmworld_env.records.trace import TraceError
 
@@ -85,12 +87,19 @@ def facts_of(study: Study, cell: Cell, run: StoredRun, summary: Mapping[str, Any
             "assay": {"ticks": assay["ticks"], "seeds": [result["seed"] for result in assay["per_seed"]]},
         },
         "policy": manifest["policy"],
-        "worlds": {"hash": hash_of(opening["layout"]["planes"])[:16]},
+        "worlds": {"hash": _land_hash(opening["layout"]["planes"])},
         "spawns": {"hash": hash_of([agents["x"], agents["y"]])[:16]},
         "phases": {"hash": hash_of(agents["phase"])[:16]},
         "decisions": {f"by tick {tick}": scores["counts"]["decisions"] for tick, scores in scored.items()},
         "failed_decisions": summary["counts"]["failed_decisions"],
     }
+
+
+def _land_hash(planes: Mapping[str, Any]) -> str:
+    """Of the values, since two workers' builds of zlib may pack them differently."""
+    return hash_of(
+        {name: hashlib.sha256(unpack(plane).tobytes()).hexdigest() for name, plane in planes.items()}
+    )[:16]
 
 
 def compare(cells: Iterable[tuple[Cell, Facts]]) -> Iterator[Finding]:

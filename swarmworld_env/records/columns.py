@@ -14,7 +14,7 @@ MAX_VALUES = 1 << 26
 
 Array = NDArray[Any]
 Columns = dict[str, Any]
-_WIDTHS = ("<i1", "<i2", "<i4", "<i8")
+_WIDTHS = {width: np.iinfo(width).max for width in ("<i1", "<i2", "<i4", "<i8")}
 
 
 class Grid(NamedTuple):
@@ -37,11 +37,16 @@ def labelled(codes: Array, labels: Sequence[str | None]) -> Columns:
 
 def packed(values: Array, scale: float | None = None) -> Columns:
     """Whole numbers, or others rounded to 1 / `scale`, as the deflated steps from each to the next."""
-    whole = (values if scale is None else np.rint(values * scale)).astype(np.int64, order="C").ravel()
-    steps = np.diff(whole, prepend=0)
-    reach = max(steps.max(initial=0), -steps.min(initial=0))
-    width = next(width for width in _WIDTHS if reach <= np.iinfo(width).max)
-    data = base64.b64encode(zlib.compress(steps.astype(width).tobytes(), 1)).decode()
+    whole = values if scale is None else np.rint(values * scale)
+    # The step between two small numbers fits in twice their width, which is less memory to go through.
+    small = whole.dtype.kind in "biu" and whole.itemsize <= 2
+    whole = whole.astype(np.int32 if small else np.int64, order="C").ravel()
+    steps = np.empty_like(whole)
+    steps[:1] = whole[:1]
+    np.subtract(whole[1:], whole[:-1], out=steps[1:])
+    reach = max(int(steps.max(initial=0)), -int(steps.min(initial=0)))
+    width = next(width for width, most in _WIDTHS.items() if reach <= most)
+    data = base64.b64encode(zlib.compress(steps.astype(width).data, 1)).decode()
     return {"shape": values.shape, "dtype": width, "scale": scale, "steps": data}
 
 

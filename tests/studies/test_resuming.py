@@ -1,5 +1,6 @@
 import shutil
 import sys
+import zlib
 from concurrent.futures import ThreadPoolExecutor
 from types import ModuleType
 
@@ -183,3 +184,13 @@ def test_a_contrast_says_when_a_seed_lost_a_trial(tmp_path):
     assert not any("fewer trials" in row["note"] for row in study.contrasts())
     shutil.rmtree(study.folder(study.cells[0]))
     assert all("fewer trials" in row["note"] for row in open_study(tmp_path).contrasts())
+
+
+def test_workers_whose_zlib_packs_differently_still_had_the_same_world(tmp_path, monkeypatch):
+    study = on_threads(tmp_path)
+    before = outcome(tmp_path)
+    shutil.rmtree(study.folder(study.cells[0]))
+    compress = zlib.compress
+    monkeypatch.setattr(zlib, "compress", lambda data, level: compress(data, 0))
+    assert on_threads(tmp_path).audit().passed
+    assert outcome(tmp_path) == before
