@@ -6,10 +6,13 @@ from statistics import fmean
 
 import pandas as pd
 
+from swarmworld_env.documents import echo, hint
+from swarmworld_env.errors import InputError
 from swarmworld_env.evaluation.study.statistics import PairedEffect, paired_effect
 
 NOT_ENOUGH = "not enough data"
 SEED = ["condition", "population", "seed"]
+_NEVER_AVERAGED = ("control", "checkpoint")
 
 
 def mean(values: Iterable[float]) -> float | None:
@@ -25,17 +28,27 @@ def one_row(**measures: float | None) -> pd.DataFrame:
     return pd.DataFrame({**columns, "note": [lacking and f"{NOT_ENOUGH} for {lacking}"]})
 
 
+def _columns(table: pd.DataFrame, names: Sequence[str]) -> list[str]:
+    listed = [names] if isinstance(names, str) else list(names)
+    for name in listed:
+        if name not in table:
+            raise InputError(f"the table has no column {echo(name)}{hint(name, list(table.columns))}")
+    return listed
+
+
 def by_seed(table: pd.DataFrame, measures: Sequence[str], within: Sequence[str] = ()) -> pd.DataFrame:
     """Average all rows of a seed, be they trials or agents, separately for each value of `within`."""
-    keys = [*SEED, *within]
+    keys, measures = [*SEED, *_columns(table, within)], _columns(table, measures)
+    for name in _NEVER_AVERAGED:
+        if name in table and name not in keys and (table.groupby(keys)[name].nunique() > 1).any():
+            raise InputError(f"a seed has rows for more than one {name}; keep those of one before averaging")
     numbers = table[[*keys, *measures]].astype(dict.fromkeys(measures, "Float64"))
     return numbers.groupby(keys, sort=False, as_index=False).mean()
 
 
 def compare(table: pd.DataFrame, measures: Sequence[str]) -> pd.DataFrame:
     """Paired differences between conditions in any table of this package, with the statistics of a study."""
-    measures = [measures] if isinstance(measures, str) else measures
-    rows = []
+    measures, rows = _columns(table, measures), []
     for population, seeds in by_seed(table, measures).groupby("population"):
         conditions = {name: own.set_index("seed") for name, own in seeds.groupby("condition", sort=False)}
         for (condition, ours), (baseline, theirs) in combinations(conditions.items(), 2):

@@ -6,6 +6,7 @@ import pytest
 from pytest import approx
 
 import swarmworld_env as sw
+from swarmworld_env.errors import InputError
 from swarmworld_env.evaluation import analysis, run_episode
 from swarmworld_env.evaluation.analysis.outcomes import sign_changes
 from swarmworld_env.policies import Decision
@@ -42,6 +43,19 @@ def test_a_paired_gain_is_the_mean_difference_within_seeds(study):
     for control in ("envelope", "pooled"):
         (gain,) = gains[(gains.condition == "full") & (gains.control == control)].difference
         assert gain == approx(scores["full", "shared"] - scores["independent-search", control])
+
+
+def test_controls_and_checkpoints_are_never_averaged_into_one_score(study):
+    table = analysis.endpoints(study)
+    for kept, mixed in (("checkpoint == 400", "control"), ("control != 'pooled'", "checkpoint")):
+        with pytest.raises(InputError, match=f"more than one {mixed}"):
+            analysis.compare(table.query(kept), "mean_resilience")
+    table = table.query("checkpoint == 400 and control != 'pooled'")
+    ours = analysis.compare(table, "mean_resilience").set_index(["condition", "baseline"]).difference
+    pair = "full", "independent-search"
+    assert ours[pair] == approx(study.study.contrast("mean_resilience", *pair).difference)
+    with pytest.raises(InputError, match='did you mean "mean_resilience"'):
+        analysis.by_seed(table, "mean_resilence")
 
 
 def test_a_crossover_is_a_change_of_sign_and_a_tie_is_none():
