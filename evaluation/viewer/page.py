@@ -47,9 +47,14 @@ def write_page(run: StoredRun, path: str | os.PathLike[str]) -> None:
 def _heading(run: StoredRun) -> dict[str, Any]:
     config, policy = run.config, run.manifest.get("policy")
     condition = config["condition"] if isinstance(config["condition"], str) else "custom condition"
-    facts = [condition.replace("-", " "), f"N = {config['n_agents']}", f"seed {run.manifest['seed']}"]
+    facts = [
+        "full culture" if condition == "full" else condition.replace("-", " "),
+        f"{config['n_agents']:,} agent" + "s" * (config["n_agents"] != 1),
+        f"seed {run.manifest['seed']}",
+    ]
     if isinstance(policy, dict):
-        facts.append(policy.get("options", {}).get("model") or f"{policy.get('name')} policy")
+        name, model = policy.get("name"), policy.get("options", {}).get("model")
+        facts += [f"{name} policy"] * (name != "llm") + [str(model)] * bool(model)
     final = run.checkpoints[-1] if run.checkpoints else {}
     return {
         "title": run.scenario.name,
@@ -132,8 +137,9 @@ def _daylight(run: StoredRun, reel: Reel) -> Samples:
 
 def _assay_note(run: StoredRun) -> str:
     setting, held_out = next(run.rows("assay_setting")), run.checkpoints[-1]["held_out"]
+    whose = "This member scored best in the assay. Its agent is" if is_isolated(run) else "The agents are"
     return (
-        f"The agents are gone, and the weather is new: seed {setting['seed']}. "
+        f"{whose} gone, and the weather is new: seed {setting['seed']}. "
         f"Over all {len(held_out['per_seed'])} seeds, mean balanced coverage is "
         f"{held_out['resilience_auc']:.3f}."
     )

@@ -13,11 +13,17 @@ from swarmworld_env.scenarios import GEOMETRY, SERVICES
 Row = dict[str, Any]
 _OUTCOME = itemgetter("verb", "ok", "outcome", "mass", "resource", "to", "artifact")
 _SAID = {"messages": "message", "publications": "publication", "tasks": "task", "teachings": "teaching"}
+_ANSWER_CHARS = 1500
 _FATES = {"collapse": "Collapsed", "dismantle": "Dismantled"}
 
 
 def _picked(row: Row, *keys: str) -> Row:
     return {key: row[key] for key in keys}
+
+
+def _refused_answer(decision: Row) -> Row:
+    answer = decision["failure"] and (decision["metadata"] or {}).get("raw_output")
+    return {"answer": str(answer)[:_ANSWER_CHARS]} if answer else {}
 
 
 def agents(run: StoredRun) -> list[Row]:
@@ -29,7 +35,7 @@ def agents(run: StoredRun) -> list[Row]:
     }
     for row in run.rows("decisions"):
         told[row["agent"]]["decisions"].append(
-            _picked(row, "tick", "first_slot", "plan", "research_state", "failure")
+            _picked(row, "tick", "first_slot", "plan", "research_state", "failure") | _refused_answer(row)
         )
     for row in run.rows("events"):
         if row["agent"]:

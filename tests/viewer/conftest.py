@@ -59,7 +59,7 @@ def with_markup(tick, sent):
         return {key: marked(item) for key, item in value.items()} | texts
 
     if tick == 1:
-        return sw.Decision(None, f"failure {MARKUP}")
+        return sw.Decision(None, f"failure {MARKUP}", {"raw_output": f"answer {MARKUP}"})
     plan = sw.Plan.model_validate(sent).model_dump(mode="json")
     notes = {"research_state": sw.ResearchState().model_dump(mode="json")}
     return marked(plan | notes | {"plan": [{"verb": "message", "text": ""}, *plan["plan"][:11]]})

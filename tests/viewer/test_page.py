@@ -220,7 +220,7 @@ def test_an_artifact_keeps_its_measures_between_samples(visit, society):
     page = visit(society.folder, f"select={artifact.id}")
     for tick in (320, 321, 335):
         seek(page, tick)
-        assert numbers(part(page, "Measured at 320")) == pytest.approx(artifact.services, abs=0.006)
+        assert numbers(part(page, "Measured, tick 320")) == pytest.approx(artifact.services, abs=0.006)
 
 
 def test_the_assay_shows_collapses_and_changed_terrain(visit, tmp_path):
@@ -273,7 +273,7 @@ def test_the_assay_has_storms_and_no_agents(visit, request, name):
     page.get_by_text("Held-out assay").click()
     assert page.locator("#marks .strike").count() == 4
     seek(page, 50)
-    assert re.fullmatch(r".+ in 8", page.inner_text("#alert")) and page.inner_text(".tiles b") == "0"
+    assert re.fullmatch(r".+ in 8 ticks", page.inner_text("#alert")) and page.inner_text(".tiles b") == "0"
     seek(page, 288)
     assert numbers(part(page, "Service coverage")) == pytest.approx(
         evaluation.per_seed[0].final_coverage, abs=0.006
@@ -293,6 +293,7 @@ def test_markup_stays_text_everywhere(visit, marked_up):
         *AGENT_TEXTS,
         "principle",
         "failure",
+        "answer",
         "Biofoundry",
         "Meadow",
         "Kelp",
@@ -321,6 +322,15 @@ def test_an_unfinished_run_says_so(visit, tmp_path, stop):
     page = visit(play(tmp_path / "run", stop=stop, n_agents=5).folder, "tick=9999&select=agent_0")
     assert f"unfinished: {stop} of 800" in page.inner_text("#facts") and tick_of(page) == stop
     assert page.get_by_text("Held-out assay").is_disabled()
+
+
+def test_failed_decisions_are_counted_and_show_what_was_answered(visit, marked_up):
+    page = visit(marked_up.folder, "tick=0")
+    assert part(page, "Failed decisions").count() == 0
+    seek(page, 49)
+    assert "1 of 12" in part(page, "Failed decisions").text_content()
+    part(page, "Failed decisions").get_by_text("agent_1").click()
+    assert page.inner_text("pre.answer") == f"answer {MARKUP}"
 
 
 def test_a_numeric_run_can_be_watched(visit, tmp_path):

@@ -128,7 +128,7 @@ def test_misuse_says_what_to_do(monkeypatch):
     with pytest.warns(UserWarning, match="render_mode"):
         assert started().render() is None
     monkeypatch.setitem(sys.modules, "pygame", None)
-    with pytest.raises(InputError, match=r"swarmworld-env\[human\]"):
+    with pytest.raises(InputError, match="extra human; install it with"):
         started(render_mode="human")
 
 

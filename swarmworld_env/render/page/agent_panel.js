@@ -48,8 +48,9 @@ function describeAction({
 }
 
 function messageEntry({ tick, kind, author, to, text }) {
-  const addressee = to && [kind === "message" ? " to " : " ", agentLink(to)];
-  return entry(tick, [agentLink(author), quiet(" ", MESSAGE_VERBS[kind]), addressee, " ", text]);
+  const addressee = to && [quiet(kind === "message" ? " to " : " "), agentLink(to)];
+  const said = kind === "teaching" ? text : `“${text}”`;
+  return entry(tick, [agentLink(author), quiet(" ", MESSAGE_VERBS[kind]), addressee, " ", said]);
 }
 
 function outcomesOf(agent) {
@@ -72,7 +73,14 @@ function planSection(decision, outcomes) {
   if (!decision) return section("Plan", quiet("No plan so far."));
   const title = `Plan, made at tick ${decision.tick}`;
   if (decision.failure)
-    return section(title, el("p", { class: "failure" }, "The decision failed: ", decision.failure));
+    return section(
+      title,
+      el("p", { class: "failure" }, "The decision failed: ", decision.failure),
+      decision.answer && [
+        el("p", { class: "quiet note" }, "The answer began:"),
+        el("pre", { class: "answer" }, decision.answer),
+      ],
+    );
   const ended = new Map(
     outcomes.filter(({ tick }) => tick >= decision.tick).map((one) => [one.slot - decision.first_slot, one]),
   );
@@ -113,7 +121,7 @@ function agentPanel(agent) {
   const attempts = latest(outcomes, LATEST_OUTCOMES).map(({ tick, ok, reason, action }) =>
     entry(tick, [
       describeAction(action),
-      reason && el("span", { class: ok ? "quiet" : "failure" }, ` ${reason}`),
+      reason && el("span", { class: ok ? "quiet" : "failure" }, ok ? " " : " ✕ ", reason),
     ]),
   );
   const concerns = ({ author, to, heard_by }) =>

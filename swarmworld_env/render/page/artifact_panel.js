@@ -122,7 +122,7 @@ function artifactPanel(artifact) {
     measured === null
       ? [el("h3", {}, "Measured"), quiet("Not yet.")]
       : [
-          el("h3", {}, `Measured at ${measured - (artifact.fate ? 0 : view.reel.origin)}`),
+          el("h3", {}, `Measured, tick ${measured - (artifact.fate ? 0 : view.reel.origin)}`),
           serviceMeters(services),
         ];
   return [

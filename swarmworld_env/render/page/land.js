@@ -5,6 +5,7 @@ const TERRAIN_LIGHT = 0.52; // dimmed, so that agents and artifacts stand out
 const land = { canvas: document.createElement("canvas"), key: "" };
 const channels = (color) => [1, 3, 5].map((at) => parseInt(color.slice(at, at + 2), 16));
 const blend = (from, to, share) => from.map((value, channel) => value + (to[channel] - value) * share);
+const dimmed = (color, light = TERRAIN_LIGHT) => blend(channels(NIGHT), channels(color), light);
 
 /** A field's colours from its lowest value to its highest: night, the scenario's colour, then paler. */
 function ramp(field, share) {
@@ -52,7 +53,7 @@ function drawSurface(pen, terrain) {
     : bitmap(
         terrain,
         film.width,
-        film.terrains.map(({ color }) => blend(channels(NIGHT), channels(color), light)),
+        film.terrains.map(({ color }) => dimmed(color, light)),
       );
   pen.imageSmoothingEnabled = Boolean(field);
   pen.drawImage(image, 0, 0, film.width, film.height);

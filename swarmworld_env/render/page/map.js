@@ -115,7 +115,7 @@ function drawWeather(pen, strike) {
   const radius = strike.radius * camera.cell;
   if (strike.age < 0) {
     pen.setLineDash([6, 7]);
-    ring(pen, center, radius, "#ffc857", 1 + strike.age / WARNING_TICKS);
+    ring(pen, center, radius, "#ffc857", 1 + (0.6 * strike.age) / WARNING_TICKS, 2);
     pen.setLineDash([]);
     return;
   }
@@ -128,22 +128,33 @@ function drawWeather(pen, strike) {
   ring(pen, center, radius * Math.min(1, 0.05 + 2 * share) ** 0.5, "#ff6b61", 1 - share ** 2, 2.5);
 }
 
+/** Everything away from the selection is shaded, so that it can be found in a crowd. */
+function spotlight(pen, center, radius) {
+  const shade = pen.createRadialGradient(...center, 2 * radius, ...center, 7 * radius);
+  shade.addColorStop(0, `${NIGHT}00`);
+  shade.addColorStop(1, `${NIGHT}73`);
+  pen.fillStyle = shade;
+  pen.fillRect(0, 0, camera.width, camera.height);
+  ring(pen, center, radius, NIGHT, 1, 6);
+  ring(pen, center, radius, "#7cc4ff", 1, 2.5);
+}
+
 function drawSelection(pen, thing) {
   if (isAgent(thing)) {
     if (!view.reel.positions) return;
+    spotlight(pen, camera.project(...positionOf(thing, view.time)), agentRadius() + 6);
     drawTrails(pen, [thing], 5 * TRAIL_TICKS, "#7cc4ff", 2.5);
-    ring(pen, camera.project(...positionOf(thing, view.time)), agentRadius() + 5, "#7cc4ff", 1, 2.5);
     return;
   }
   const center = camera.project(thing.x, thing.y);
-  Object.assign(pen, { strokeStyle: "#7cc4ff", lineWidth: 1.5 });
+  spotlight(pen, center, 1.6 * artifactRadius() + 4);
+  Object.assign(pen, { strokeStyle: "#7cc4ff", lineWidth: 2 });
   pen.beginPath();
   for (const relative of [...parentsOf(thing), ...childrenOf(thing)]) {
     pen.moveTo(...center);
     pen.lineTo(...camera.project(relative.x, relative.y));
   }
   pen.stroke();
-  ring(pen, center, 1.6 * artifactRadius() + 4, "#7cc4ff", 1, 2.5);
 }
 
 function drawMap() {

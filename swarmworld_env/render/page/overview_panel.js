@@ -1,6 +1,9 @@
 // The inspector with nothing selected: the society at this tick, and the legend.
 
 const LISTED = 6;
+const failures = film.agents
+  .flatMap((agent) => agent.decisions.filter(({ failure }) => failure).map((one) => ({ ...one, agent })))
+  .sort((one, other) => one.tick - other.tick);
 
 const serviceMeters = (levels) =>
   el(
@@ -25,9 +28,23 @@ function legendSections() {
     ["diamond hollow", film.idle, "", "Damaged artifact"],
   ];
   const item = ([shape, color, letter, label]) => el("li", {}, swatch(shape, color, letter), label);
-  return Object.entries({ Marks: marks, ...film.legend }).map(([title, rows]) =>
+  const ground = film.legend.Terrain.map(([shape, color, ...rest]) => [shape, `rgb(${dimmed(color)})`, ...rest]);
+  return Object.entries({ Marks: marks, ...film.legend, Terrain: ground }).map(([title, rows]) =>
     section(title, el("ul", { class: "legend" }, rows.map(item))),
   );
+}
+
+/** What someone who checks on a model's run most needs to know. */
+function failureSection() {
+  const failed = before(failures, view.tick + 1).filter(({ agent }) => inShownWorld(agent.index));
+  if (!failed.length || !view.reel.positions) return null;
+  const made = film.agents
+    .filter(({ index }) => inShownWorld(index))
+    .reduce((sum, { decisions }) => sum + countWhile(decisions, ({ tick }) => tick <= view.tick), 0);
+  const entries = latest(failed, 2).map(({ tick, agent, failure }) =>
+    entry(tick, [link(agent.id), " ", el("span", { class: "failure" }, failure)]),
+  );
+  return section(`Failed decisions: ${failed.length} of ${made}`, list(entries));
 }
 
 function overviewPanel() {
@@ -35,12 +52,14 @@ function overviewPanel() {
   const inventions = artifacts.filter(isInvention).sort((one, other) => one.invented - other.invented);
   const said = before(film.messages, view.tick);
   const tile = (count, label) =>
-    el("div", {}, el("b", {}, count), el("small", {}, count === 1 ? label.slice(0, -1) : label));
+    el("div", {}, el("b", {}, count.toLocaleString("en")), el("small", {}, count === 1 ? label.slice(0, -1) : label));
   const tiles = [
     tile(shownAgents().length, "agents"),
     tile(artifacts.filter(isLive).length, "artifacts"),
     tile(inventions.length, "inventions"),
-    tile(said.filter(({ kind }) => kind === "message").length, "messages"),
+    view.reel.positions
+      ? tile(said.filter(({ kind }) => kind === "message").length, "messages")
+      : tile(artifacts.filter((one) => one.ended === null && !isLive(one)).length, "collapses"),
   ];
   const overlaid = film.isolated && view.shownMember === null;
   const note = overlaid
@@ -48,6 +67,7 @@ function overviewPanel() {
     : view.reel.note;
   return [
     section("", el("div", { class: "tiles" }, tiles), note && el("p", { class: "quiet note" }, note)),
+    failureSection(),
     section("Service coverage", serviceMeters(scoreAt().coverage)),
     section(
       "Latest inventions",

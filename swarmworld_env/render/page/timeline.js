@@ -61,7 +61,7 @@ function showTime() {
   patch(byId("clock"), ["tick ", el("b", {}, view.tick - origin), ` / ${last - origin}`]);
   const strike = currentStrike();
   const wait = strike && strike.tick + 1 - view.tick;
-  const text = !strike ? "" : wait > 0 ? `${strike.name} in ${wait}` : strike.name;
+  const text = !strike ? "" : wait > 0 ? `${strike.name} in ${wait} tick${wait > 1 ? "s" : ""}` : strike.name;
   Object.assign(byId("alert"), { hidden: !strike, textContent: text, className: wait > 0 ? "coming" : "" });
 }
 
