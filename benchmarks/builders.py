@@ -41,8 +41,10 @@ def build_and_wander(observations: Any, rng: np.random.Generator, gathering: Any
     return actions
 
 
-def act_at_random(observations: Any, rng: np.random.Generator) -> np.ndarray:
+def act_at_random(
+    observations: Any, rng: np.random.Generator, but: tuple[str, ...] = ("dismantle",)
+) -> np.ndarray:
     """Uniform over permitted choices, less `dismantle`, which would clear the world within a few ticks."""
     mask = layout.part(observations, "action_mask").copy()
-    mask[:, _VERBS.index("dismantle")] = 0
+    mask[:, list(map(_VERBS.index, but))] = 0
     return sample_masked(mask, rng)

@@ -69,9 +69,7 @@ def main() -> None:
     print(f"MAgent2 step: {peer * 1e6:.0f} µs, {200 / peer:,.0f} agent-steps/s")
     for label, parts in (("steps and views", ()), ("with every part of every view decoded", sw.View.PARTS)):
         step = min(replay_seconds(env, script, parts) for _ in range(3)) / len(script)
-        print(
-            f"{label}: {step * 1e6:.0f} µs a tick, {200 / step:,.0f} agent-steps/s, {peer / step:.2f}× MAgent2"
-        )
+        print(f"{label}: {step * 1e6:.0f} µs a tick, {peer / step:.2f}× MAgent2")
     seconds = min(assay_seconds(portfolio) for _ in range(3))
     print(
         f"assay of 400 artifacts × 8 seeds × 288 ticks: {seconds:.3f} s, {seconds / peer:.0f} MAgent2 steps"

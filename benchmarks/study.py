@@ -35,7 +35,7 @@ def measure(out: Path) -> None:
     disk = sum(file.stat().st_size for file in out.rglob("*") if file.is_file())
     audit = json.loads((out / "audit.json").read_text())
     print(f"paper-800 with {JOBS} jobs: {audit['cells']} cells, audit passed: {audit['passed']}")
-    print(f"time: {seconds:.0f} s (target 120), of {sum(cpu.values()):.0f} s of CPU")
+    print(f"time: {seconds:.0f} s (target 90), of {sum(cpu.values()):.0f} s of CPU")
     print(f"peak memory: {memory / 1e6:.0f} MB (target 2,000)")
     print(f"disk: {disk / 1e6:.0f} MB (target 200)")
 

@@ -23,9 +23,12 @@ class Stopwatch:
         self._seconds[work] += time.process_time() - start
         self._counts[work] += count
 
+    def means(self) -> dict[str, float]:
+        """The seconds for a unit of each work."""
+        return {work: self._seconds[work] / count for work, count in self._counts.items() if count}
+
     def report(self) -> dict[str, str]:
-        """The mean time of a unit of each work."""
-        return {work: duration(self._seconds[work] / count) for work, count in self._counts.items() if count}
+        return {work: duration(seconds) for work, seconds in self.means().items()}
 
 
 def duration(seconds: float) -> str:

@@ -36,7 +36,7 @@ def dry_run(configs: Iterable[Config], seed: int, policy: PolicySpec, probed: bo
         )
     options = LLMOptions.of(**policy.options)
     typical = most = Usage()
-    prompts, waits = [], 0
+    prompts, waits = list[Prompt](), 0
     for config, episodes in Counter(configs).items():
         settings = config.settings()
         phases = Counter(

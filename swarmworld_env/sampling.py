@@ -72,9 +72,7 @@ class PlanSampler:
 
     def program(self, rng: Random) -> list[str]:
         operations = [*rng.choices(OPS, k=rng.randint(1, 10)), "actuate"]
-        return [
-            " ".join([op, *(self.operand(rng, form) for form in FORMS[op].split())]) for op in operations
-        ]
+        return [" ".join([op, *(self.operand(rng, form) for form in FORMS[op].split())]) for op in operations]
 
     def operand(self, rng: Random, form: str) -> str:
         if form == "NUMBER":

@@ -4,7 +4,19 @@ import sys
 
 import typer
 
-from swarmworld_env.cli import demo, evaluate, export, replay, repo, report, run, scenario, study, verify, view
+from swarmworld_env.cli import (
+    demo,
+    evaluate,
+    export,
+    replay,
+    repo,
+    report,
+    run,
+    scenario,
+    study,
+    verify,
+    view,
+)
 from swarmworld_env.errors import Halted, InputError
 
 app = typer.Typer(

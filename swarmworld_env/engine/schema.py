@@ -1,7 +1,7 @@
 """Row types declared as annotated classes, so that one declaration serves numpy, Numba and mypy."""
 
 from functools import cache
-from typing import Annotated, Any, Protocol, TypeVar, get_args, get_type_hints
+from typing import Annotated, Any, Protocol, TypeVar, get_args, get_type_hints, overload
 
 import numpy as np
 from numpy.typing import NDArray
@@ -24,12 +24,15 @@ class Row:
 class Table(Protocol[T]):
     """One world's rows of one type."""
 
+    @overload
     def __getitem__(self, row: int, /) -> T: ...
+    @overload
+    def __getitem__(self, rows: slice, /) -> "Table[T]": ...
     def __setitem__(self, row: int, value: T, /) -> None: ...
     def __len__(self) -> int: ...
 
 
-class _Record(np.record):
+class _Record(np.record):  # type: ignore[misc, unused-ignore]
     """A row in the interpreter. Its fields come before numpy's own attributes, such as `size` and `item`."""
 
     def __getattribute__(self, name: str) -> Any:

@@ -15,7 +15,7 @@ def runnable_code(page):
     return "\n".join(code for skipped, code in blocks if not skipped)
 
 
-@pytest.mark.parametrize("page", filter(runnable_code, PAGES), ids=lambda page: page.name)
+@pytest.mark.parametrize("page", list(filter(runnable_code, PAGES)), ids=lambda page: page.name)
 def test_the_code_on_each_page_runs(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     script = tmp_path / "page.py"

@@ -171,7 +171,7 @@ def _batch(world: World, agent: Agent, choice: Choice) -> int:
 @rule
 def _target(world: World, focus: Focus, choice: Choice) -> int:
     """The id of an artifact in touch, or NONE. To the verbs that need an artifact, GROUND is the first."""
-    return world.artifacts[focus.artifacts[choice.target % GROUND]].id
+    return world.artifacts[int(focus.artifacts[choice.target % GROUND])].id
 
 
 @rule
