@@ -16,7 +16,8 @@ from swarmworld_env.wrappers import RecordTrace
 
 SEED = 7105
 AGENTS = 200
-ARTIFACTS = 100
+ARTIFACTS = 50
+"""Building stops at this many. What stands at the first moment is then kept up."""
 MOMENTS = (400, 3200)
 REACH = 100
 """Ticks timed on each side of a moment."""
@@ -38,7 +39,7 @@ def without_building(sent: Any) -> sw.Plan:
 
 def semantic(watches: dict[int, Stopwatch], scratch: Path) -> None:
     env, traced = sw.parallel_env(**OPTIONS), RecordTrace(sw.parallel_env(**OPTIONS), scratch / "run")
-    policy, dialogue = HeuristicPolicy(seed=0), LatticeDialogue()
+    policy, dialogue, level = HeuristicPolicy(seed=0), LatticeDialogue(), ARTIFACTS
     (observations, _), _ = env.reset(seed=SEED), traced.reset(seed=SEED)
     while env.agents:
         watch = watch_at(env.tick, watches)
@@ -47,14 +48,15 @@ def semantic(watches: dict[int, Stopwatch], scratch: Path) -> None:
         for agent in env.due_agents if watch in watches.values() else ():
             with watch.on("a prompt, with its view's decoding"):
                 dialogue.prompt(observations[agent]["view"])
-        if live(env) >= ARTIFACTS:
+        if live(env) >= level:
             actions = {agent: without_building(sent) for agent, sent in actions.items()}
         with watch.on("a semantic step"):
             observations, *_ = env.step(actions)
         with watch.on("the same, traced"):
             traced.step(actions)
         if env.tick in MOMENTS:
-            print(f"semantic, tick {env.tick}: {live(env)} live artifacts")
+            level = live(env)
+            print(f"semantic, tick {env.tick}: {level} live artifacts")
     traced.close()
 
 
@@ -64,8 +66,8 @@ def numeric(watches: dict[int, Stopwatch]) -> None:
     while env.agents:
         seen = layout.batch(list(observations.values()))
         chosen = act_at_random(seen, rng, but=("dismantle", "build"))
-        if live(env) < ARTIFACTS:  # a quarter of the agents restock the world
-            chosen[::4] = build_and_wander(seen, rng)[::4]
+        if live(env) < ARTIFACTS:  # half of the agents restock the world
+            chosen[::2] = build_and_wander(seen, rng)[::2]
         actions = dict(zip(env.agents, chosen, strict=True))
         with watch_at(env.tick, watches).on("a numeric step"):
             observations, *_ = env.step(actions)
