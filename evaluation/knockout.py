@@ -9,7 +9,7 @@ import numpy as np
 from swarmworld_env.assay import ASSAY_SEEDS, ASSAY_TICKS, check_assay, check_portfolio
 from swarmworld_env.engine.constants import SERVICES, WINDOW
 from swarmworld_env.engine.schema import Array
-from swarmworld_env.freezing import thaw
+from swarmworld_env.freezing import for_scoring, thaw
 from swarmworld_env.portfolio import FrozenArtifact, Portfolio
 from swarmworld_env.records.entries import Services, plain
 
@@ -85,7 +85,9 @@ def _measure(
     """Means over ticks and seeds: balanced coverage, each service's coverage, each artifact's performance."""
     resilience, services, performances = 0.0, np.zeros(SERVICES), np.zeros(len(artifacts))
     for first in range(0, len(seeds) if artifacts else 0, _SEEDS_AT_ONCE):
-        simulation = thaw(portfolio, seeds[first : first + _SEEDS_AT_ONCE], ticks, member, artifacts)
+        simulation = for_scoring(
+            thaw(portfolio, seeds[first : first + _SEEDS_AT_ONCE], ticks, member, artifacts)
+        )
         # A performance is already a mean over the window, so one reading stands for that many ticks.
         for done in range(0, ticks, WINDOW):
             simulation.advance(span := min(WINDOW, ticks - done))

@@ -14,7 +14,7 @@ from swarmworld_env.engine.constants import SERVICES
 from swarmworld_env.engine.schema import Array
 from swarmworld_env.engine.scoring import balance
 from swarmworld_env.errors import InputError
-from swarmworld_env.freezing import thaw
+from swarmworld_env.freezing import for_scoring, thaw
 from swarmworld_env.lifecycle import check_seed
 from swarmworld_env.portfolio import FrozenArtifact, Portfolio
 from swarmworld_env.records.entries import Services, plain
@@ -110,7 +110,9 @@ def roll_out(
     """Coverage by these artifacts in one member's world, as [seed, tick, service]."""
     coverage = np.zeros((len(seeds), ticks, SERVICES))
     for first in range(0, len(seeds) if artifacts else 0, _SEEDS_AT_ONCE):
-        simulation = thaw(portfolio, seeds[first : first + _SEEDS_AT_ONCE], ticks, member, artifacts)
+        simulation = for_scoring(
+            thaw(portfolio, seeds[first : first + _SEEDS_AT_ONCE], ticks, member, artifacts)
+        )
         simulation.advance(ticks)
         coverage[first : first + _SEEDS_AT_ONCE] = np.roll(
             simulation.tables["series"], -portfolio.tick, axis=1

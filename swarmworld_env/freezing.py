@@ -108,6 +108,13 @@ def thaw(
     return simulation
 
 
+def for_scoring(simulation: Simulation) -> Simulation:
+    """Stop a thawed world's regrowth and its fields' ledger: they take half the time, and change no score."""
+    simulation.tables["header"]["deposits"] = 1
+    simulation.tables["field_rules"]["account"] = -1
+    return simulation
+
+
 def _artifact_tables(artifacts: Sequence[FrozenArtifact], assembler: Assembler) -> dict[str, Array]:
     tables = {name: blank(name, 1, len(artifacts) + 1) for name in ("artifacts", "living", "programs")}
     listings = [assembler.assemble(artifact.program or ()) for artifact in artifacts]

@@ -60,7 +60,7 @@ def neighbours(x: Array, y: Array, present: Array, *radii: int) -> list[Array]:
     points = np.column_stack([apart[present], x[present], y[present]])
     tree, counts = KDTree(points, balanced_tree=False), [np.zeros_like(x) for _ in radii]
     for radius, count in zip(radii, counts, strict=True):
-        count[present] = tree.query_ball_point(points, radius, p=np.inf, return_length=True) - 1
+        count[present] = tree.query_ball_point(points, radius, p=np.inf, return_length=True, workers=-1) - 1
     return counts
 
 

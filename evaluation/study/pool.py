@@ -11,6 +11,8 @@ from typing import Any
 
 from loky import BrokenProcessPool, ProcessPoolExecutor, cpu_count
 
+from swarmworld_env.garbage import collect_rarely
+
 ATTEMPTS = 2
 
 
@@ -26,6 +28,7 @@ def _follow(lifeline: Connection) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the study's to handle
     os.dup2(2, 1)  # what a policy prints must not mix with the results
     Thread(target=watch, daemon=True).start()
+    collect_rarely()
 
 
 class Pool(Executor):

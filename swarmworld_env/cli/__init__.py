@@ -18,6 +18,7 @@ from swarmworld_env.cli import (
     view,
 )
 from swarmworld_env.errors import Halted, InputError
+from swarmworld_env.garbage import collect_rarely
 
 app = typer.Typer(
     help="Run, score and study SwarmWorld societies.",
@@ -39,6 +40,7 @@ app.add_typer(repo.app, name="repo")
 
 
 def main() -> None:
+    collect_rarely()
     try:
         app()
     except (InputError, Halted, OSError) as error:
