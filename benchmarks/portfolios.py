@@ -1,4 +1,4 @@
-"""Frozen portfolios of 0 to 4,000 artifacts. Times are CPU time."""
+"""Frozen portfolios of 0 to 4,000 artifacts. Times are CPU time, over all threads."""
 
 import tempfile
 from pathlib import Path

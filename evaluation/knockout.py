@@ -1,6 +1,7 @@
 """What each artifact is worth: the held-out assay again without it, under identical weather."""
 
 from collections.abc import Callable, Iterable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from typing import Any
 
@@ -9,6 +10,7 @@ import numpy as np
 from swarmworld_env.assay import ASSAY_SEEDS, ASSAY_TICKS, check_assay, check_portfolio
 from swarmworld_env.engine.constants import SERVICES, WINDOW
 from swarmworld_env.engine.schema import Array
+from swarmworld_env.engine.threads import usable_cores
 from swarmworld_env.freezing import for_scoring, thaw
 from swarmworld_env.portfolio import FrozenArtifact, Portfolio
 from swarmworld_env.records.entries import Services, plain
@@ -47,35 +49,40 @@ def knockouts(
     ticks: int = ASSAY_TICKS,
     on_artifact: Callable[[], None] = lambda: None,
 ) -> list[Knockout]:
-    """Remove each live artifact in turn. The most missed comes first."""
+    """Remove each live artifact in turn, on all cores. The most missed comes first."""
     check_portfolio(portfolio)
     seeds, owned = check_assay(seeds, ticks), dict[int, list[FrozenArtifact]]()
     for artifact in portfolio.artifacts:
         owned.setdefault(artifact.member, []).append(artifact)
     whole = {member: _measure(portfolio, seeds, ticks, member, own) for member, own in owned.items()}
-    results = []
-    for member, own in owned.items():
-        resilience, services, performances = whole[member]
+
+    def knock_out(member: int, place: int) -> Knockout:
+        (resilience, services, performances), own = whole[member], owned[member]
         rival = max((scores[0] for other, scores in whole.items() if other != member), default=0.0)
-        for place, artifact in enumerate(own):
-            others = own[:place] + own[place + 1 :]
-            left, services_left, performances_left = _measure(portfolio, seeds, ticks, member, others)
-            shifts = (performances_left - np.delete(performances, place)).tolist()
-            by_size = sorted(zip(others, shifts, strict=True), key=lambda pair: -abs(pair[1]))
-            results.append(
-                Knockout(
-                    artifact=artifact.id,
-                    name=artifact.design.name,
-                    member=member,
-                    performance=float(performances[place]),
-                    resilience_change=max(left, rival) - max(resilience, rival),
-                    own_world_change=left - resilience,
-                    service_changes=Services(*(services_left - services).tolist()),
-                    others_change=float(sum(shifts)),
-                    affected={other.id: shift for other, shift in by_size if abs(shift) >= _NOTICEABLE},
-                )
-            )
+        others = own[:place] + own[place + 1 :]
+        left, services_left, performances_left = _measure(portfolio, seeds, ticks, member, others)
+        shifts = (performances_left - np.delete(performances, place)).tolist()
+        by_size = sorted(zip(others, shifts, strict=True), key=lambda pair: -abs(pair[1]))
+        return Knockout(
+            artifact=own[place].id,
+            name=own[place].design.name,
+            member=member,
+            performance=float(performances[place]),
+            resilience_change=max(left, rival) - max(resilience, rival),
+            own_world_change=left - resilience,
+            service_changes=Services(*(services_left - services).tolist()),
+            others_change=float(sum(shifts)),
+            affected={other.id: shift for other, shift in by_size if abs(shift) >= _NOTICEABLE},
+        )
+
+    results, pool = [], ThreadPoolExecutor(usable_cores())  # the engine releases the GIL
+    try:
+        pending = [pool.submit(knock_out, one, place) for one in owned for place in range(len(owned[one]))]
+        for future in pending:
+            results.append(future.result())
             on_artifact()
+    finally:
+        pool.shutdown(cancel_futures=True)
     return sorted(results, key=lambda one: (one.resilience_change, one.own_world_change))
 
 

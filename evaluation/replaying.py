@@ -14,6 +14,7 @@ from swarmworld_env.engine import REVISION
 from swarmworld_env.errors import InputError
 from swarmworld_env.evaluation.stored import StoredRun, open_run
 from swarmworld_env.factory import parallel_env
+from swarmworld_env.garbage import collecting_rarely
 from swarmworld_env.lifecycle import ByAgent
 from swarmworld_env.records.ids import agent_index
 from swarmworld_env.wrappers.base import Wrapper
@@ -96,6 +97,7 @@ class _Script:
         return env, observations
 
 
+@collecting_rarely()
 def replay(
     run: Source, without: str | Iterable[str] = (), on_tick: Callable[[], None] = lambda: None
 ) -> Replay:

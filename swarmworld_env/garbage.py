@@ -15,9 +15,10 @@ def collect_rarely() -> None:
 @contextmanager
 def collecting_rarely() -> Iterator[None]:
     """For a user's process, whose setting comes back afterwards."""
-    before = gc.get_threshold()
+    before = gc.get_threshold()[0]
     collect_rarely()
     try:
         yield
     finally:
-        gc.set_threshold(*before)
+        if before != _NEW_OBJECTS:  # or another thread raised it, and puts it back
+            gc.set_threshold(before)

@@ -15,7 +15,6 @@ from typing import Any, TypeVar, cast
 import numba
 from numba import types
 from numba.core.caching import FunctionCache
-from numba.core.compiler_lock import global_compiler_lock
 from numba.core.typing.templates import infer, infer_global, make_overload_template
 
 from swarmworld_env.garbage import collecting_rarely
@@ -49,7 +48,7 @@ def inlined(function: F) -> F:
 def kernel(function: F) -> F:
     dispatcher = numba.njit(nogil=True, **_OPTIONS)(function)
     if COMPILED:
-        dispatcher.compile = global_compiler_lock(collecting_rarely()(dispatcher.compile))
+        dispatcher.compile = collecting_rarely()(dispatcher.compile)
         try:
             dispatcher._cache = _EngineCache(function)
         except RuntimeError:  # Numba found no folder that it can write to

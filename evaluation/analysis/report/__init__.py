@@ -20,10 +20,12 @@ from swarmworld_env.evaluation.analysis.report.folder import PAGE, choose_folder
 from swarmworld_env.evaluation.analysis.report.page import write_files, write_page
 from swarmworld_env.evaluation.analysis.showcase import SIZE, Embedding, tf_idf
 from swarmworld_env.evaluation.analysis.societies import Source, open_societies
+from swarmworld_env.garbage import collecting_rarely
 
 SECTIONS = 5
 
 
+@collecting_rarely()
 def write_report(
     source: Source,
     out: str | os.PathLike[str] | None = None,

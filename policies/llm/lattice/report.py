@@ -1,6 +1,9 @@
 """The changing text: one agent's view and its most relevant records, within a budget of characters."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator
+from itertools import repeat
+from operator import attrgetter
 from typing import Any
 
 from swarmworld_env.briefing import Briefing
@@ -77,7 +80,7 @@ class Reporter:
             "task": view.tasks,
         }
         for kind, notes in boards.items():
-            yield from (self._note(kind, note) for note in notes)
+            yield from map(self._note, repeat(kind), notes)
 
     def _note(self, kind: str, note: Any) -> Record:
         """Shared records are worded once for all their readers."""
@@ -120,10 +123,9 @@ class _Page:
             self.add(section, line)
 
     def text(self, records: list[Record]) -> str:
-        parts = []
+        parts, known = [], Counter(map(attrgetter("kind"), records))
         for name, lines in self._sections.items():
             if lines:
-                known = sum(record.kind == name for record in records)
-                omitted = _OMITTED.format(shown=len(lines), all=known) * (known > len(lines))
+                omitted = _OMITTED.format(shown=len(lines), all=known[name]) * (known[name] > len(lines))
                 parts.append("\n".join([_HEADINGS[name] + omitted, *sorted(lines, key=lines.__getitem__)]))
         return "\n\n".join(parts)

@@ -72,8 +72,9 @@ class Relevance:
         while queues:
             kind = min(queues, key=spent.__getitem__)
             record = queues[kind].pop()
-            size, saying = record.size(shown), getattr(record.source, "text", None) or record.id
-            if 0 < size <= room and saying not in said:
+            saying = getattr(record.source, "text", None) or record.id
+            size = 0 if saying in said else record.size(shown)
+            if 0 < size <= room:
                 kept.append(record)
                 said.add(saying)
                 shown.update((record.text, *record.details))
@@ -91,7 +92,7 @@ def _pinned(ranked: Sequence[Record], named: set[str]) -> list[Record]:
     """Every message to this agent, and for each named id its own record or else the best that mentions it."""
     pinned = [one for one in ranked if one.id in named or (one.kind == "message" and one.source.to)]
     missing = named - {record.id for record in pinned}
-    for record in ranked:
+    for record in ranked if missing else ():
         if missing & record.words:
             pinned.append(record)
             missing -= record.words
