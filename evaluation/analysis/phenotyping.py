@@ -20,6 +20,8 @@ from swarmworld_env.evaluation.analysis.seeds import NOT_ENOUGH
 from swarmworld_env.evaluation.analysis.societies import RUN, Source, open_societies
 
 Conditions = Sequence[str] | None
+CENTRED_MARGIN = 0.2
+"""In standard deviations. Without it, clusters that differ only in other ways would be named by chance."""
 
 
 class _Fit(NamedTuple):
@@ -50,7 +52,8 @@ def _labelled(table: pd.DataFrame, features: Sequence[str]) -> _Fit:
         return _Fit(table.assign(phenotype=0, artifact_centred=False).iloc[:0], None)
     contact = table["contact"].groupby(clusters.labels).mean()
     numbers = contact.rank(method="first", ascending=False).astype(int)
-    centred = contact > table["contact"].mean()
+    rest = pd.Series({label: table["contact"][clusters.labels != label].mean() for label in contact.index})
+    centred = contact - rest > CENTRED_MARGIN * table["contact"].std()
     table = table.assign(
         phenotype=numbers.loc[clusters.labels].to_numpy(),
         artifact_centred=centred.loc[clusters.labels].to_numpy(),
@@ -63,7 +66,7 @@ def phenotypes(
 ) -> pd.DataFrame:
     """Each agent's features and phenotype, or those of each of its `windows`. Empty for too little data.
 
-    Phenotype 1 has the most artifact contact, and those above the mean of all agents are artifact-centred.
+    Phenotype 1 has the most artifact contact, and those clearly above the other agents are artifact-centred.
     `physical` leaves out the cultural features. `conditions` are by default those with a shared world.
     """
     return _fit(source, physical, windows, conditions).table.copy()

@@ -76,6 +76,23 @@ def test_two_ways_of_life_are_found_and_a_change_between_them_is_counted(tmp_pat
     assert moves.groupby("before").share.sum().tolist() == approx([1] * moves.before.nunique())
 
 
+def test_phenotypes_that_differ_in_their_walks_but_hardly_in_contact_are_not_artifact_centred(tmp_path):
+    stage = Recorded(tmp_path, 24)
+    stage.construct(0, (9, 9), 0.8)
+    stage.step({f"agent_{one}": {"plan": [go((9, 11))]} for one in range(24)})
+    while (tick := stage.view().tick) < 600:
+        # Agents step into touch two by two, and one of each two then paces beside the artifact.
+        arrivals = {one: 200 + one // 2 + (one == 0) for one in range(24)}
+        plans = {one: [go((9, 10))] for one, arrival in arrivals.items() if tick == arrival}
+        if tick > 220:
+            plans = {one: [go((8 + tick // 2 % 2 * 2, 10))] for one in range(0, 24, 2)}
+        stage.step({f"agent_{one}": {"plan": plan} for one, plan in plans.items()})
+    stage.env.close()
+    table = analysis.phenotypes(tmp_path, physical=True)
+    assert table.groupby("phenotype").contact.mean().nunique() > 1
+    assert not table.artifact_centred.any()
+
+
 def test_one_fit_spans_the_conditions_that_are_compared(study):
     table = analysis.phenotypes(study)
     assert set(table.condition) == {"full", "no-communication", "no-explicit-culture"}

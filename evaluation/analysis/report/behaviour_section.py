@@ -105,7 +105,8 @@ def section(societies: Societies, charts: Charts) -> Section:
         Chart(
             "behaviour",
             "Life around artifacts",
-            "An agent is artifact-centred if its phenotype has more artifact contact than the mean agent."
+            "An agent is artifact-centred if its phenotype has more artifact contact than the other agents, "
+            f"by {phenotyping.CENTRED_MARGIN} standard deviations or more."
             f"{caution if weak else ''} {SEED_DOTS}",
             charts.strips(summary, _MEASURES, columns=4),
         ),
