@@ -70,9 +70,18 @@ class RecordTrace(Wrapper):
         world, recorder = self._world, self._recorder
         if recorder is None:
             raise InputError("no episode is being recorded; call reset() on RecordTrace first")
+        if world.tick != recorder.tick:
+            raise InputError(
+                f"the world is at tick {world.tick} and its trace at {recorder.tick}, since a step was "
+                "interrupted or went around RecordTrace; call reset() or close()"
+            )
         due = world.due_agents if self._numeric else ()
         self._mid_step = True
-        result = self.env.step(actions)
+        try:
+            result = self.env.step(actions)
+        except InputError:
+            self._mid_step = world.tick != recorder.tick  # refused actions change nothing
+            raise
         recorder.after_step({agent: actions[agent] for agent in due if actions.get(agent) is not None})
         checkpoint: Checkpoint | None = getattr(self.env, "checkpoints", {}).get(recorder.tick)
         if checkpoint:
@@ -99,7 +108,7 @@ class RecordTrace(Wrapper):
             return
         with recorder.writer:
             # After an error within a step, only what was already written can be trusted.
-            if not self._mid_step:
+            if not self._mid_step and self._world.tick == recorder.tick:
                 recorder.break_off()
 
 

@@ -122,3 +122,29 @@ def test_a_knockout_reports_its_effect_on_a_neighbour(society):
     (alone,) = knockouts(replace(portfolio, artifacts=(twin,)), **assay)
     assert together[model.id].others_change == pytest.approx(alone.performance - together["twin"].performance)
     assert together[model.id].others_change != 0
+
+
+def test_refused_actions_cost_a_recording_none_of_its_ticks(tmp_path):
+    env, policy = RecordTrace(sw.parallel_env(n_agents=3), tmp_path), RandomPolicy()
+    observations, _ = env.reset(seed=0)
+    for _ in range(30):
+        observations, *_ = env.step(policy.act(observations))
+    with pytest.raises(InputError, match="no agent"):
+        env.step({"agent_9": None})
+    env.close()
+    replayed = replay(tmp_path)
+    assert (replayed.ticks, replayed.state_digest) == (30, env.state_digest())
+
+
+@pytest.mark.parametrize("bypassed", [False, True])
+def test_a_recording_that_missed_a_tick_goes_no_further(tmp_path, bypassed):
+    world = sw.parallel_env(n_agents=3, reward=lambda signals: None if signals.tick == 3 else 0)
+    env = RecordTrace(world, tmp_path)
+    env.reset(seed=0)
+    env.step({}), env.step({})
+    with pytest.raises(InputError, match="reward function"):
+        (world if bypassed else env).step({})
+    with pytest.raises(InputError, match="at tick 3 and its trace at 2"):
+        env.step({})
+    env.close()
+    assert replay(tmp_path).ticks == 0
