@@ -47,7 +47,13 @@ def run_episode(
     """
     if not isinstance(config, Config):
         raise InputError(f"config should be a Config, such as Config(n_agents=50), got {echo(config)}")
-    seed, trial, checkpoints = check_seed(seed), check_seed(trial), list(checkpoints)
+    if isinstance(policy, Policy) or callable(policy):
+        raise InputError(
+            'policy should be a name, such as "random" or "module:Class"; '
+            "give a class, or a function that returns a policy, as make_policy="
+        )
+    seed, trial = check_seed(seed), check_seed(trial)
+    checkpoints = list(checkpoints) if isinstance(checkpoints, Iterable) else checkpoints
     env = FrozenEvaluation(
         parallel_env(config, scenario=scenario or load_scenario(config.scenario)), checkpoints
     )

@@ -13,7 +13,7 @@ from swarmworld_env.evaluation.run_folder import (
 )
 from swarmworld_env.evaluation.stored import find_trace
 from swarmworld_env.recording import TRACE
-from swarmworld_env.records.trace import TraceError, Verified, verify_trace
+from swarmworld_env.records.trace import TraceError, Verified, read_manifest, verify_trace
 
 _UNVOUCHED = ("trace_hash", "usage")
 
@@ -40,9 +40,12 @@ def verify_run(path: str | os.PathLike[str]) -> Verified:
     if not isinstance(vouched, dict):
         return verified
     _compare(folder / SUMMARY, {key: summary[key] for key in summary if key not in _UNVOUCHED}, vouched)
-    if (folder / EXPERIMENT).is_file():
-        experiment = read_json(folder / EXPERIMENT)
-        _compare(folder / EXPERIMENT, experiment, {key: vouched.get(key) for key in experiment})
+    if not (folder / EXPERIMENT).is_file():
+        raise TraceError(f"{folder / EXPERIMENT} is missing")
+    experiment = read_json(folder / EXPERIMENT)
+    # The manifest and the summary both repeat the experiment, which shows a key that was deleted.
+    keys = [*experiment, *(key for key in read_manifest(trace) if key in vouched)]
+    _compare(folder / EXPERIMENT, experiment, {key: vouched.get(key) for key in keys})
     for name, saved in vouched.get("file_hashes", {PORTFOLIO: vouched.get("portfolio_hash")}).items():
         path = folder / Path(name).name
         if not path.is_file() or file_hash(path) != saved:

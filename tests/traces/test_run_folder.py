@@ -159,6 +159,8 @@ def test_a_supplied_policy_describes_itself_and_reports_its_usage(tmp_path):
         ("summary.json", lambda data: data[:100], "damaged"),
         ("summary.json", None, "summary.json is missing"),
         ("experiment.json", lambda data: data.replace(b'"seed": 1', b'"seed": 2'), "seed"),
+        ("experiment.json", lambda data: data.replace(b'"seed": 1,', b""), "seed"),
+        ("experiment.json", None, "experiment.json is missing"),
         ("portfolio.zip", lambda data: data + b"!", "portfolio.zip"),
         ("portfolio.zip", None, "portfolio.zip"),
         ("trace.jsonl.gz", lambda data: data[:-200], "cut short"),
@@ -192,3 +194,16 @@ def test_the_commands_work_on_a_moved_run_whose_scenario_is_gone(tmp_path):
     assert replayed["state_digest"] == summary["state_digest"]
     assert replayed["changes"].keys() == summary["endpoints"].keys()
     assert command("evaluate", moved, "--knockouts") == summary["held_out"] | {"knockouts": []}
+
+
+@pytest.mark.parametrize(
+    ("arguments", "mend"),
+    [
+        ({"policy": RandomPolicy}, "make_policy="),
+        ({"policy": RandomPolicy()}, "make_policy="),
+        ({"checkpoints": 10}, "a list of ticks"),
+    ],
+)
+def test_an_argument_of_the_wrong_kind_is_told_its_mend(arguments, mend):
+    with pytest.raises(InputError, match=mend):
+        run_episode(SMALL, 1, **arguments)
