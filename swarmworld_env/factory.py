@@ -47,6 +47,10 @@ def vector_env(
 
 def single_agent_env(others: Any = None, **options: Any) -> SingleAgentSwarmWorld:
     """A Gymnasium environment. By default the agent is alone and acts on every tick."""
+    if others is not None and (isinstance(others, type) or not hasattr(others, "act")):
+        raise InputError(
+            f"others should be a policy, such as RandomPolicy(), got {echo(others)}; give options by name"
+        )
     world = parallel_env(**{**RL_PRESET, "n_agents": 1, **options})
     if not isinstance(world, NumericSwarmWorld):
         raise InputError('the single-agent environment is numeric only; leave out interface="semantic"')
@@ -64,6 +68,21 @@ class _TurnBased(parallel_to_aec_wrapper):  # type: ignore[misc]
         return getattr(self.env, name)
 
 
+class _Ordered(OrderEnforcingWrapper):  # type: ignore[misc]
+    """PettingZoo's wrappers would keep an assigned `max_cycles` to themselves."""
+
+    @property
+    def max_cycles(self) -> int:
+        return int(self.unwrapped.max_cycles)
+
+    @max_cycles.setter
+    def max_cycles(self, ticks: int) -> None:
+        self.unwrapped.max_cycles = ticks
+
+    def __str__(self) -> str:
+        return str(self.env)
+
+
 def env(config: Config | None = None, **options: Any) -> Any:
     """The same environment in PettingZoo's turn-based (AEC) form."""
-    return OrderEnforcingWrapper(_TurnBased(parallel_env(config, **options)))
+    return _Ordered(_TurnBased(parallel_env(config, **options)))

@@ -148,3 +148,12 @@ def test_a_view_read_late_shows_the_tick_on_which_it_was_made():
         return kept
 
     assert views(True) == [view.to_dict() for view in views(False)]
+
+
+def test_the_turn_based_environment_heeds_an_assigned_max_cycles():
+    env = sw.env(n_agents=2)
+    env.max_cycles = 5
+    env.reset(seed=1)
+    for _ in env.agent_iter():
+        env.step(None)
+    assert env.tick == env.max_cycles == 5

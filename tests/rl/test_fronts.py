@@ -75,6 +75,12 @@ def test_a_single_learner_can_live_among_others():
     assert env.world.summary().counts["decisions"] == 40
 
 
+@pytest.mark.parametrize("others", ["random", RandomPolicy, sw.Config(max_cycles=5)])
+def test_the_others_must_be_a_policy(others):
+    with pytest.raises(sw.InputError, match="others should be a policy"):
+        sw.single_agent_env(others)
+
+
 def test_a_model_is_sampled_under_the_mask_from_each_agents_own_stream():
     def eager(batch):
         logits = indifferent(batch)
