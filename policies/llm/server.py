@@ -84,7 +84,7 @@ class Server:
         choice, used = completion.choices[0], completion.usage
         if choice.finish_reason in ("error", "abort"):
             raise Outage("the server gave up part of the way through")
-        text = self._hide(choice.message.content or "")
+        text = self._hide(_text_of(choice.message.content))
         if used is None or not used.prompt_tokens:
             sizes = (round(size / TYPICAL_BYTES_PER_TOKEN) for size in (prompt.bytes, len(text)))
             usage = Usage(1, *sizes)._replace(unmetered_calls=1)
@@ -120,6 +120,13 @@ class Server:
 
     def close(self) -> None:
         self._client.close()
+
+
+def _text_of(content: Any) -> str:
+    """Some servers send a list of parts, with the model's reasoning among them."""
+    if isinstance(content, list):
+        return "".join(part["text"] for part in content if part["type"] == "text")
+    return content or ""
 
 
 def _parameters(options: LLMOptions, hosted: bool) -> dict[str, Any]:

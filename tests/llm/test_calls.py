@@ -66,6 +66,15 @@ def test_a_passing_failure_is_retried(server, failure):
     assert (decision.failure, decision.metadata["usage"]["calls"], server.calls) == (None, 1, 3)
 
 
+def test_content_in_parts_is_an_answer_and_is_paid_for_once(server):
+    text = plan({"verb": "wait"})
+    parts = [{"type": "thinking", "thinking": [{"type": "text", "text": "Let me see."}]}]
+    parts += [{"type": "text", "text": half} for half in (text[:20], text[20:])]
+    server.respond = lambda _: completion(parts, usage=USAGE)
+    decision = decide(server, patience=0.1)
+    assert (decision.failure, decision.metadata["raw_output"], server.calls) == (None, text, 1)
+
+
 def test_a_timeout_is_retried(server):
     server.respond = lambda request: time.sleep(0 if request.number else 1) or plan()
     assert decide(server, timeout=0.3).failure is None
