@@ -19,6 +19,13 @@ from swarmworld_env.repository.view import Briefing, RepositoryView
 
 _LISTS = ("tasks", "commitments", "candidates", "problems", "inbox", "evidence", "outcomes")
 _DURATION = re.compile(r"\b\d+(\.\d+)? ?(ms|s|seconds)\b|duration_ms:? [\d.]+")
+# As in `<function f at 0x7fa4bb880180>`, which pytest may shorten to `<function f...4bb880180>`.
+_ADDRESS = re.compile(r"(?<= at )0x[0-9a-f]{6,}\b|(?<=\.\.\.)[ at]{0,4}(0?x)?[0-9a-f]{4,16}(?=>)")
+
+
+def _repeatable(output: str) -> str:
+    """With a check's timings or memory addresses in it, a resumed run's prompt would miss the journal."""
+    return _ADDRESS.sub("<address>", _DURATION.sub("<time>", output))
 
 
 def _line(value: Any) -> str:
@@ -64,9 +71,8 @@ class RepositoryDialogue(Dialogue):
 
     def changing(self, view: RepositoryView) -> str:
         """One JSON value a line. When there is too much, the longest list loses its oldest entries."""
-        # With a check's timings in it, a resumed run's prompt would miss the journal of paid answers.
         outcomes = [
-            each.model_copy(update={"text": _DURATION.sub("<time>", each.text)})
+            each.model_copy(update={"text": _repeatable(each.text)})
             if each.verb in ("run", "verify")
             else each
             for each in view.outcomes

@@ -109,8 +109,11 @@ def test_a_model_on_loopback_drives_a_society_to_a_verified_patch(project):
         verify_run(out)
 
 
-def test_a_halted_run_resumes_to_the_same_trace_without_paying_twice(project):
-    timed = GATE | {"args": ["-c", "date +'took 0.%Ns'; grep right src/answer.txt"]}
+@pytest.mark.parametrize(
+    "varying", ["took 0.%Ns", "<function f at 0x7fa%N>, <spans.merge.Gro...7fa%N>"], ids=["time", "address"]
+)
+def test_a_halted_run_resumes_to_the_same_trace_without_paying_twice(project, varying):
+    timed = GATE | {"args": ["-c", f"date +'{varying}'; grep right src/answer.txt"]}
     config = project.config(**QUICK, facilities=[timed, ORACLE])
 
     def run(server, name):
