@@ -1,8 +1,8 @@
 """The runs to analyse, and the tables that are measured on each of them."""
 
 import os
-from collections.abc import Callable, Hashable, Iterable
-from functools import wraps
+from collections.abc import Callable, Hashable, Iterable, Mapping
+from functools import cached_property, wraps
 from pathlib import Path
 from typing import Any
 
@@ -44,6 +44,11 @@ class Societies:
 
     def __repr__(self) -> str:
         return f"<Societies {self.path}: {len(self.traces)} runs>"
+
+    @cached_property
+    def service_labels(self) -> Mapping[str, str]:
+        """What the scenario calls each service. Tables keep the slots' own names."""
+        return StoredRun(next(iter(self.traces.values()))).scenario.service_labels
 
     def measure(
         self, wanted: Iterable[Measure] = _MEASURES, on_run: Callable[[], None] = lambda: None

@@ -5,8 +5,10 @@ import hashlib
 import json
 import os
 import re
+import shutil
 import subprocess
 import sys
+from importlib import resources
 from xml.etree import ElementTree
 
 import pytest
@@ -68,6 +70,19 @@ def test_the_manifest_has_the_hash_of_every_input_and_output(page, weir):
         hashes(page.parent),
     )
     assert {"figures/lineages.svg", "figures/lineages.png", "tables/ties.csv"} <= hashes(page.parent).keys()
+
+
+@slow
+def test_services_bear_the_scenarios_names(tmp_path):
+    scenario = tmp_path / "scenario"
+    shutil.copytree(str(resources.files("swarmworld_env.scenarios") / "biofoundry"), scenario)
+    labels = scenario / "labels.yaml"
+    labels.write_text(labels.read_text("utf-8").replace("Water capture", "Heat <b>shielding"), "utf-8")
+    run_episode(sw.Config(n_agents=6, max_cycles=250, scenario=scenario), seed=1, out=tmp_path / "run")
+    page = analysis.write_report(tmp_path / "run")
+    assert "Heat &lt;b&gt;shielding" in text_of(page)
+    figure = ElementTree.parse(page.parent / "figures" / "service_coverage.svg")
+    assert "Heat <b>shielding" in [node.text for node in figure.iter()]
 
 
 def test_a_folder_of_other_files_is_left_alone(weir, tmp_path):

@@ -28,6 +28,7 @@ WIDTH = 10.5
 # The palette of Okabe and Ito, then Tol's, which both hold up under colour blindness.
 _COLOURS = "#0072B2 #009E73 #E69F00 #CC79A7 #D55E00 #56B4E9 #000000 #332288 #999933 #882255".split()  # noqa: SIM905
 _MARKERS = "os^DvP<"
+_LONGEST_LABEL = 48
 Labels = Mapping[str, str]
 """The label of each column to draw."""
 
@@ -55,6 +56,12 @@ def panels(count: int, columns: int = 3, height: float = 2.5, **shared: Any) -> 
     for spare in axes[count:]:
         spare.remove()
     return figure, axes[:count]
+
+
+def short_label(name: str) -> str:
+    """A name that an agent or a scenario gave. Control characters have no place in SVG."""
+    name = "".join(char if char.isprintable() else " " for char in name).strip() or "unnamed"
+    return name[:_LONGEST_LABEL] + "…" * (len(name) > _LONGEST_LABEL)
 
 
 def lacking(axes: Axes) -> None:

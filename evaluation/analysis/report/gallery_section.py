@@ -5,17 +5,9 @@ from matplotlib.figure import Figure
 
 from swarmworld_env.evaluation.analysis import showcase
 from swarmworld_env.evaluation.analysis.report.blocks import Chart, Section
-from swarmworld_env.evaluation.analysis.report.charts import Charts, panels
+from swarmworld_env.evaluation.analysis.report.charts import Charts, panels, short_label
 from swarmworld_env.evaluation.analysis.seeds import NOT_ENOUGH
 from swarmworld_env.evaluation.analysis.societies import Societies
-
-_LONGEST_LABEL = 48
-
-
-def _label(rank: int, name: str) -> str:
-    """Control characters have no place in SVG."""
-    name = "".join(char if char.isprintable() else " " for char in name).strip() or "unnamed"
-    return f"{rank}. {name[:_LONGEST_LABEL]}{'…' * (len(name) > _LONGEST_LABEL)}"
 
 
 def _ranking(charts: Charts, found: pd.DataFrame) -> Figure | None:
@@ -26,7 +18,9 @@ def _ranking(charts: Charts, found: pd.DataFrame) -> Figure | None:
     for look, own in charts.arms(found):
         axes.hlines(own.index, 0, own["performance"], color=look.colour)
         axes.plot(own["performance"], own.index, ls="", **look.dots(6))
-    axes.set_yticks(found.index, [_label(rank, name) for rank, name in enumerate(found["name"], 1)])
+    axes.set_yticks(
+        found.index, [f"{rank}. {short_label(name)}" for rank, name in enumerate(found["name"], 1)]
+    )
     axes.set(xlabel="peak performance", xlim=0, ylim=(len(found) - 0.5, -0.5))
     figure.supylabel("name given", size="medium")  # a long name would push an axis's label off the SVG
     return charts.legend(figure, found)

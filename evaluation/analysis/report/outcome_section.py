@@ -4,8 +4,8 @@ import pandas as pd
 from matplotlib.figure import Figure
 
 from swarmworld_env.evaluation.analysis import outcomes
-from swarmworld_env.evaluation.analysis.report.blocks import Chart, Section, Table, effects, means, words
-from swarmworld_env.evaluation.analysis.report.charts import Charts, panels
+from swarmworld_env.evaluation.analysis.report.blocks import Chart, Section, Table, effects, means
+from swarmworld_env.evaluation.analysis.report.charts import Charts, panels, short_label
 from swarmworld_env.evaluation.analysis.seeds import NOT_ENOUGH
 from swarmworld_env.evaluation.analysis.societies import RUN, Societies
 from swarmworld_env.evaluation.study.scores import SERVICES
@@ -103,7 +103,7 @@ def section(societies: Societies, charts: Charts) -> Section:
             "Service coverage",
             "Each service's best value among live artifacts. The envelope shows the most resilient member. "
             f"{SEED_DOTS}",
-            charts.strips(services, {name: words(name) for name in SERVICES}),
+            charts.strips(services, {name: short_label(societies.service_labels[name]) for name in SERVICES}),
         ),
         Chart(
             "checkpoints",

@@ -12,7 +12,6 @@ from swarmworld_env.evaluation.analysis.report.folder import PAGE
 from swarmworld_env.evaluation.analysis.societies import Societies
 from swarmworld_env.evaluation.spreadsheet import write_csv
 from swarmworld_env.evaluation.stored import StoredRun
-from swarmworld_env.evaluation.study.scores import SERVICES
 
 
 def write_files(section: Section, out: Path) -> dict[str, str]:
@@ -73,6 +72,10 @@ def write_page(societies: Societies, sections: list[Section], figures: dict[str,
     )
     templates.filters |= {"shown": shown, "words": words}
     page = templates.get_template("page.html").render(
-        **_heading(societies), sections=sections, figures=figures, services=SERVICES, most_rows=MOST_ROWS
+        **_heading(societies),
+        sections=sections,
+        figures=figures,
+        services=societies.service_labels,
+        most_rows=MOST_ROWS,
     )
     (out / PAGE).write_bytes(page.encode())
