@@ -63,7 +63,9 @@ class _Script:
             self._removed[row["tick"]].append(row["agent"])
 
     def agents(self, named: str | Iterable[str]) -> tuple[str, ...]:
-        agents, count = (named,) if isinstance(named, str) else tuple(named), self.config.n_agents
+        several = isinstance(named, Iterable) and not isinstance(named, str)
+        agents: tuple[Any, ...] = tuple(named) if several else (named,)
+        count = self.config.n_agents
         for agent in agents:
             if (
                 not isinstance(agent, str)

@@ -16,7 +16,7 @@ from swarmworld_env.evaluation.run_folder import PORTFOLIO, SUMMARY, claiming, f
 from swarmworld_env.factory import parallel_env
 from swarmworld_env.lifecycle import check_seed
 from swarmworld_env.policies.base import Policy
-from swarmworld_env.policies.loading import PolicySpec, instantiate, policy_factory
+from swarmworld_env.policies.loading import PolicySpec, close_policy, instantiate, policy_factory
 from swarmworld_env.recording import as_json, describe_setting
 from swarmworld_env.scenarios import Scenario, load_scenario
 from swarmworld_env.wrappers import FrozenEvaluation, RecordTrace
@@ -42,8 +42,9 @@ def run_episode(
     """Play, then freeze and assay at each checkpoint and at the end. Returns the summary.
 
     With `out`, that folder gets the trace, the final portfolio and, last of all, `summary.json`.
-    `policy` is the heuristic one by default. `make_policy` supplies a ready instance, which the caller
-    closes; `policy` then only names it. Each `trial` plays the same world with another seed for the policy.
+    `policy` is the heuristic one by default. `make_policy` supplies instances instead, one for each isolated
+    member, which the caller closes; `policy` then only names them. Each `trial` plays the same world with
+    another seed for the policy.
     """
     if not isinstance(config, Config):
         raise InputError(f"config should be a Config, such as Config(n_agents=50), got {echo(config)}")
@@ -75,10 +76,10 @@ def run_episode(
         if folder:
             stack.enter_context(claiming(folder, experiment))
         if make_policy:
-            agents = make_policy()
+            agents = instantiate(make_policy, config.contract.shared_world)
         else:
             agents = instantiate(policy_factory(spec.journalled_in(folder)), config.contract.shared_world)
-            stack.callback(getattr(agents, "close", lambda: None))
+            stack.callback(close_policy, agents)
         if folder:
             restart(folder, experiment)
             summary = _play_traced(env, agents, experiment, folder, on_tick)

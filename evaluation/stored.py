@@ -38,7 +38,9 @@ def find_trace(path: str | os.PathLike[str]) -> Path:
     given = Path(path).expanduser()
     trace = trace_path(given.parent if given.name == SUMMARY else given)
     if not trace.is_file():
-        raise InputError(f"{given}: not a run; give a folder that holds {TRACE}, or a trace file")
+        inner = next((one for depth in ("*", "*/*") for one in sorted(given.glob(f"{depth}/{TRACE}"))), None)
+        example = f", such as {inner.parent}" if inner else ""
+        raise InputError(f"{given}: not a run; give a trace file, or a folder that holds {TRACE}{example}")
     return trace
 
 

@@ -149,7 +149,20 @@ def instantiate(factory: PolicyFactory, shared_world: bool) -> Policy:
         raise InputError(
             f"{type(policy).__name__} is no policy: it needs the methods reset(seed) and act(observations)"
         )
-    return policy if shared_world or getattr(policy, "keeps_agents_apart", False) else _OneEach(factory)
+    if shared_world or getattr(policy, "keeps_agents_apart", False):
+        return policy
+    if (another := factory()) is policy:
+        raise InputError(
+            f"isolated members cannot share one {type(policy).__name__}; make a new one on each call, "
+            "or set keeps_agents_apart = True if nothing passes between its agents"
+        )
+    close_policy(policy)
+    close_policy(another)
+    return _OneEach(factory)
+
+
+def close_policy(policy: Policy) -> None:
+    getattr(policy, "close", lambda: None)()
 
 
 class _OneEach:
@@ -157,11 +170,16 @@ class _OneEach:
 
     def __init__(self, factory: PolicyFactory) -> None:
         self._factory = factory
+        self._members: dict[str, Policy] = {}
         self.reset()
 
     def reset(self, seed: int | None = None) -> None:
+        self.close()
         self._seed = seed
-        self._members: dict[str, Policy] = {}
+
+    def close(self) -> None:
+        while self._members:
+            close_policy(self._members.popitem()[1])
 
     def act(self, observations: Mapping[str, Any]) -> dict[str, Any]:
         return {

@@ -4,12 +4,19 @@ import re
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any
 
 from swarmworld_env.evaluation.study.design import Cell
 from swarmworld_env.evaluation.study.shipping import Sources, gather_sources, script_hash
 from swarmworld_env.policies.base import Policy
-from swarmworld_env.policies.loading import PolicyFactory, PolicySpec, instantiate, policy_factory
+from swarmworld_env.policies.loading import (
+    PolicyFactory,
+    PolicySpec,
+    close_policy,
+    instantiate,
+    policy_factory,
+)
 from swarmworld_env.records.manifest import hash_of
 
 
@@ -31,7 +38,7 @@ class StudyPolicy(PolicySpec):
             return cls(identified={"name": "supplied", "options": {}}, make=make)
         factory = policy_factory(spec)
         if not make:
-            _close(instantiate(factory, shared_world=True))
+            close_policy(instantiate(factory, shared_world=True))
         modules = [name.removesuffix(".py") for name in re.findall(r"([^\s+:]+):", spec.name)]
         sources = gather_sources(modules)
         hashes = [one.hash for one in sources]
@@ -53,14 +60,9 @@ class StudyPolicy(PolicySpec):
     def playing(self, cell: Cell, shared_world: bool) -> Iterator[Policy]:
         for sources in self.sources:
             sources.install()
-        policy = (
-            self.make(cell) if self.make else instantiate(self.factory or policy_factory(self), shared_world)
-        )
+        factory = partial(self.make, cell) if self.make else self.factory or policy_factory(self)
+        policy = instantiate(factory, shared_world)
         try:
             yield policy
         finally:
-            _close(policy)
-
-
-def _close(policy: Policy) -> None:
-    getattr(policy, "close", lambda: None)()
+            close_policy(policy)

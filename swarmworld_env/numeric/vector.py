@@ -132,7 +132,8 @@ class VectorSwarmWorld(VectorEnv[Any, Any, Any]):
     def _seeds(self, seed: Any) -> list[int | None]:
         if seed is None:
             return [None] * self.num_worlds
-        if not isinstance(seed, Sequence | np.ndarray) or isinstance(seed, str):
+        seed = seed.tolist() if isinstance(seed, np.ndarray) else seed
+        if not isinstance(seed, Sequence) or isinstance(seed, str):
             return [check_seed(seed) + world for world in range(self.num_worlds)]
         if len(seed) != self.num_worlds:
             raise InputError(f"give one seed, or one for each of {self.num_worlds} worlds; got {len(seed)}")

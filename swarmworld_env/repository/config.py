@@ -62,7 +62,7 @@ class Facility(Section):
     hidden: bool = False
     category: Annotated[
         Category | None,
-        BeforeValidator(lambda word: re.sub("[- ]", "_", word) if type(word) is str else word),
+        BeforeValidator(lambda word: re.sub("[- ]", "_", word.lower()) if type(word) is str else word),
     ] = None
     files: Patterns = ()
     read: tuple[Path, ...] = ()

@@ -10,10 +10,12 @@ from swarmworld_env.policies.loading import PolicySpec
 from swarmworld_env.repository.config import RepositoryConfig
 from swarmworld_env.repository.dialogue import dialogue_for
 from swarmworld_env.repository.environment import RepositoryWorld
+from swarmworld_env.repository.runner import check_policy
 
 
 def dry_run(config: RepositoryConfig, policy: PolicySpec, runs: int = 1) -> dict[str, Any]:
     """The first prompt, and the usage if every run spent its whole budget of calls on full prompts."""
+    check_policy(policy)
     options = LLMOptions.of(**policy.options)
     with RepositoryWorld(config) as env:
         observations, _ = env.reset(seed=0)

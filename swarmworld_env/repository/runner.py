@@ -23,7 +23,7 @@ from swarmworld_env.lifecycle import check_seed
 from swarmworld_env.policies.base import Policy
 from swarmworld_env.policies.llm import Coordinator, LLMOptions, LLMPolicy
 from swarmworld_env.policies.llm.journal import JOURNAL
-from swarmworld_env.policies.loading import PolicySpec, instantiate, policy_factory
+from swarmworld_env.policies.loading import PolicySpec, close_policy, instantiate, policy_factory
 from swarmworld_env.recording import TRACE, as_json
 from swarmworld_env.records.manifest import software
 from swarmworld_env.records.trace import TraceWriter
@@ -39,14 +39,18 @@ _SURVEY = "swarmworld_env.repository:SurveyPolicy"
 Folder = str | os.PathLike[str]
 
 
+def check_policy(spec: PolicySpec) -> None:
+    if spec.name not in ("survey", "llm") and ":" not in spec.name:
+        mend = suggest(spec.name, ["survey", "llm"]) or "; use survey, llm or module:Class"
+        raise InputError(f"the repository world has no policy {echo(spec.name)}{mend}")
+
+
 class _Agents:
     """Makes each run's policy. Runs share a model's journal, and a limit bounds them all together."""
 
     def __init__(self, config: RepositoryConfig, policy: str | PolicySpec, out: Path) -> None:
         self._spec = spec = PolicySpec.of(policy)
-        if spec.name not in ("survey", "llm") and ":" not in spec.name:
-            mend = suggest(spec.name, ["survey", "llm"]) or "; use survey, llm or module:Class"
-            raise InputError(f"the repository world has no policy {echo(spec.name)}{mend}")
+        check_policy(spec)
         self.identity = {"name": "survey", "options": {}} if spec.name == "survey" else spec.identity()
         if journal := spec.calls_model and spec.options.get("journal"):
             Source(config.root).check_outside(Path(journal), "the journal")
@@ -141,7 +145,7 @@ def _run(
         env = stack.enter_context(RepositoryWorld(config))
         stack.enter_context(claiming(out, experiment))
         policy = agents.make(config)
-        stack.callback(getattr(policy, "close", lambda: None))
+        stack.callback(close_policy, policy)
         restart(out, experiment)
         description = as_json(policy.describe()) if hasattr(policy, "describe") else None
         manifest = {**experiment, "policy_description": description, **software()}

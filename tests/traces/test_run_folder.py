@@ -207,3 +207,29 @@ def test_the_commands_work_on_a_moved_run_whose_scenario_is_gone(tmp_path):
 def test_an_argument_of_the_wrong_kind_is_told_its_mend(arguments, mend):
     with pytest.raises(InputError, match=mend):
         run_episode(SMALL, 1, **arguments)
+
+
+class Listener:
+    """Would be a side channel if it saw two isolated members."""
+
+    def reset(self, seed=None):
+        self.heard = set()
+
+    def act(self, observations):
+        self.heard |= set(observations)
+        assert len(self.heard) == 1
+        return {}
+
+
+def test_supplied_policies_are_no_side_channel_between_isolated_members():
+    config = SMALL.replace(condition="independent-search", n_agents=3)
+    assert run_episode(config, 1, make_policy=Listener)["counts"]["decisions"] == 0
+    shared = Listener()
+    with pytest.raises(InputError, match="cannot share one Listener"):
+        run_episode(config, 1, make_policy=lambda: shared)
+
+
+def test_a_folder_of_runs_is_answered_with_one_of_them(tmp_path):
+    run_episode(SMALL, 1, "random", tmp_path / "cells" / "first")
+    with pytest.raises(InputError, match=r"not a run.*such as .*first$"):
+        open_run(tmp_path)
