@@ -2,9 +2,11 @@
 
 import json
 import os
+import signal
 import subprocess
 import sys
 import time
+from functools import partial
 from pathlib import Path
 
 import psutil
@@ -21,7 +23,11 @@ def start(folder, design, *flags, **popen):
     command = [sys.executable, "-m", "swarmworld_env", "study", "study.yaml", "--out", "out", *flags]
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
     environment = os.environ | {"PYTHONPATH": str(ROOT)}
-    return subprocess.Popen(command, cwd=folder, env=environment, start_new_session=True, **pipes, **popen)
+    # A shell's background job ignores Ctrl-C, and so would its children.
+    heed = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+    return subprocess.Popen(
+        command, cwd=folder, env=environment, start_new_session=True, preexec_fn=heed, **pipes, **popen
+    )
 
 
 def finish(process):
