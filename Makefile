@@ -7,7 +7,7 @@ demo: $(VENV)/.analysis
 	$(BIN)/swarmworld demo
 
 test: $(VENV)/.dev
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile
 
 lint: $(VENV)/.dev
 	$(BIN)/ruff check .

@@ -20,7 +20,6 @@ SOCIAL = {"message", "publish", "teach", "trade", "claim_task", "combine_design"
         (sw.Contract(depots=False), {"deposit", "withdraw"}),
         ({"archive": False, "trade": False}, {"publish", "combine_design", "trade"}),
     ],
-    ids=str,
 )
 def test_removed_verbs_leave_the_schema_the_briefing_and_the_samples(condition, removed):
     env = sw.parallel_env(condition=condition, n_agents=2)

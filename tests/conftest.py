@@ -1,0 +1,3 @@
+from swarmworld_env.garbage import collect_rarely
+
+collect_rarely()
