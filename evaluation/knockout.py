@@ -11,11 +11,10 @@ from swarmworld_env.assay import ASSAY_SEEDS, ASSAY_TICKS, check_assay, check_po
 from swarmworld_env.engine.constants import SERVICES, WINDOW
 from swarmworld_env.engine.schema import Array
 from swarmworld_env.engine.threads import usable_cores
-from swarmworld_env.freezing import for_scoring, thaw
+from swarmworld_env.freezing import thaw_for_scoring
 from swarmworld_env.portfolio import FrozenArtifact, Portfolio
 from swarmworld_env.records.entries import Services, plain
 
-_SEEDS_AT_ONCE = 8
 _NOTICEABLE = 1e-4
 
 
@@ -91,10 +90,7 @@ def _measure(
 ) -> tuple[float, Array, Array]:
     """Means over ticks and seeds: balanced coverage, each service's coverage, each artifact's performance."""
     resilience, services, performances = 0.0, np.zeros(SERVICES), np.zeros(len(artifacts))
-    for first in range(0, len(seeds) if artifacts else 0, _SEEDS_AT_ONCE):
-        simulation = for_scoring(
-            thaw(portfolio, seeds[first : first + _SEEDS_AT_ONCE], ticks, member, artifacts)
-        )
+    for _, simulation in thaw_for_scoring(portfolio, seeds, ticks, member, artifacts):
         # A performance is already a mean over the window, so one reading stands for that many ticks.
         for done in range(0, ticks, WINDOW):
             simulation.advance(span := min(WINDOW, ticks - done))

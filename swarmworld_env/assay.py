@@ -14,7 +14,7 @@ from swarmworld_env.engine.constants import SERVICES
 from swarmworld_env.engine.schema import Array
 from swarmworld_env.engine.scoring import balance
 from swarmworld_env.errors import InputError
-from swarmworld_env.freezing import for_scoring, thaw
+from swarmworld_env.freezing import thaw_for_scoring
 from swarmworld_env.lifecycle import check_seed
 from swarmworld_env.portfolio import FrozenArtifact, Portfolio
 from swarmworld_env.records.entries import Services, plain
@@ -24,7 +24,6 @@ ASSAY_SEEDS = tuple(range(9201, 9209))
 ASSAY_TICKS = 288
 MAX_ASSAY_SEEDS = 1000
 MAX_ASSAY_TICKS = 100_000
-_SEEDS_AT_ONCE = 8
 
 
 class SeedResult(NamedTuple):
@@ -109,14 +108,9 @@ def roll_out(
 ) -> Array:
     """Coverage by these artifacts in one member's world, as [seed, tick, service]."""
     coverage = np.zeros((len(seeds), ticks, SERVICES))
-    for first in range(0, len(seeds) if artifacts else 0, _SEEDS_AT_ONCE):
-        simulation = for_scoring(
-            thaw(portfolio, seeds[first : first + _SEEDS_AT_ONCE], ticks, member, artifacts)
-        )
+    for some, simulation in thaw_for_scoring(portfolio, seeds, ticks, member, artifacts):
         simulation.advance(ticks)
-        coverage[first : first + _SEEDS_AT_ONCE] = np.roll(
-            simulation.tables["series"], -portfolio.tick, axis=1
-        )
+        coverage[some] = np.roll(simulation.tables["series"], -portfolio.tick, axis=1)
     return coverage
 
 

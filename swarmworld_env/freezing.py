@@ -20,6 +20,7 @@ from swarmworld_env.scenarios import Layout, draw_weather
 
 _STATE = ("damage", "wear", "maturity", "water", "reserve", "opening", "storm")
 _INSTRUCTION = ("op", "target", "left", "right", "constant")
+_SEEDS_AT_ONCE = 8
 
 
 def freeze(records: Records, config: Config, seed: int) -> Portfolio:
@@ -108,11 +109,17 @@ def thaw(
     return simulation
 
 
-def for_scoring(simulation: Simulation) -> Simulation:
-    """Stop a thawed world's regrowth and its fields' ledger: they take half the time, and change no score."""
-    simulation.tables["header"]["deposits"] = 1
-    simulation.tables["field_rules"]["account"] = -1
-    return simulation
+def thaw_for_scoring(
+    portfolio: Portfolio, seeds: Sequence[int], ticks: int, member: int, artifacts: Sequence[FrozenArtifact]
+) -> Iterator[tuple[slice, Simulation]]:
+    """As `thaw`, a few seeds at a time, each with its place in `seeds`. With no artifacts there are none."""
+    for first in range(0, len(seeds) if artifacts else 0, _SEEDS_AT_ONCE):
+        some = slice(first, first + _SEEDS_AT_ONCE)
+        simulation = thaw(portfolio, seeds[some], ticks, member, artifacts)
+        # Regrowth and the fields' ledger take half the time, and change no score.
+        simulation.tables["header"]["deposits"] = 1
+        simulation.tables["field_rules"]["account"] = -1
+        yield some, simulation
 
 
 def _artifact_tables(artifacts: Sequence[FrozenArtifact], assembler: Assembler) -> dict[str, Array]:
