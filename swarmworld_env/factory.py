@@ -10,6 +10,7 @@ from swarmworld_env.config import Config
 from swarmworld_env.documents import echo
 from swarmworld_env.environment import SwarmWorld
 from swarmworld_env.errors import InputError
+from swarmworld_env.lifecycle import PassesMaxCycles
 from swarmworld_env.numeric import NumericSwarmWorld, SingleAgentSwarmWorld, VectorSwarmWorld
 from swarmworld_env.registration import RL_PRESET
 from swarmworld_env.scenarios import Scenario
@@ -60,7 +61,7 @@ def single_agent_env(others: Any = None, **options: Any) -> SingleAgentSwarmWorl
 single_agent_env.metadata = SingleAgentSwarmWorld.metadata  # type: ignore[attr-defined]  # for gymnasium.make
 
 
-class _TurnBased(parallel_to_aec_wrapper):  # type: ignore[misc]
+class _TurnBased(PassesMaxCycles, parallel_to_aec_wrapper):  # type: ignore[misc]
     def __getattr__(self, name: str) -> Any:
         """Pass on `summary`, `freeze` and the like, which PettingZoo's conversion hides."""
         if name.startswith("_") or name == "env":
@@ -68,17 +69,7 @@ class _TurnBased(parallel_to_aec_wrapper):  # type: ignore[misc]
         return getattr(self.env, name)
 
 
-class _Ordered(OrderEnforcingWrapper):  # type: ignore[misc]
-    """PettingZoo's wrappers would keep an assigned `max_cycles` to themselves."""
-
-    @property
-    def max_cycles(self) -> int:
-        return int(self.unwrapped.max_cycles)
-
-    @max_cycles.setter
-    def max_cycles(self, ticks: int) -> None:
-        self.unwrapped.max_cycles = ticks
-
+class _Ordered(PassesMaxCycles, OrderEnforcingWrapper):  # type: ignore[misc]
     def __str__(self) -> str:
         return str(self.env)
 

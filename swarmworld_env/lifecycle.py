@@ -132,6 +132,20 @@ class ValidatedSpace(OpaqueSpace):
         return True
 
 
+class PassesMaxCycles:
+    """For wrappers. PettingZoo's pass reads on but not writes, and callers do assign `max_cycles`."""
+
+    env: Any
+
+    @property
+    def max_cycles(self) -> int:
+        return int(self.env.max_cycles)
+
+    @max_cycles.setter
+    def max_cycles(self, ticks: int) -> None:
+        self.env.max_cycles = ticks
+
+
 class Lifecycle(ParallelEnv):  # type: ignore[misc]
     """One step is one tick: take the actions, advance, observe. Every agent is in every dict, to the end."""
 

@@ -2,14 +2,8 @@
 
 from pettingzoo.utils.wrappers import BaseParallelWrapper
 
+from swarmworld_env.lifecycle import PassesMaxCycles
 
-class Wrapper(BaseParallelWrapper):  # type: ignore[misc]
-    """PettingZoo's wrapper passes reads on but not writes, and callers do assign `max_cycles`."""
 
-    @property
-    def max_cycles(self) -> int:
-        return int(self.env.max_cycles)
-
-    @max_cycles.setter
-    def max_cycles(self, ticks: int) -> None:
-        self.env.max_cycles = ticks
+class Wrapper(PassesMaxCycles, BaseParallelWrapper):  # type: ignore[misc]
+    pass
